@@ -1,0 +1,94 @@
+import type { Ttl } from "@warmline/models/cost"
+import type { Role, View } from "./history.ts"
+
+export interface CacheControl {
+  readonly type: "ephemeral"
+  readonly ttl?: Ttl
+}
+
+/** The few fields of a content block that bear on caching. */
+export interface AnthropicBlock {
+  readonly type: string
+  readonly cache_control?: CacheControl | null
+  readonly text?: string
+  readonly signature?: string
+  readonly data?: unknown
+  readonly input?: unknown
+  readonly content?: unknown
+}
+
+export interface AnthropicMessage {
+  readonly role: string
+  readonly content?: string | readonly AnthropicBlock[] | undefined
+  readonly clear_at?: string | null
+}
+
+export interface AnthropicTool {
+  readonly name?: string
+  readonly cache_control?: CacheControl | null
+  readonly defer_loading?: boolean
+  readonly input_schema?: unknown
+}
+
+export function blocksOf(content: AnthropicMessage["content"]): readonly AnthropicBlock[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : (content ?? [])
+}
+
+export function isThinking(block: AnthropicBlock): boolean {
+  return block.type === "thinking" || block.type === "redacted_thinking"
+}
+
+export function ttlOf(marker: CacheControl): Ttl {
+  return marker.ttl ?? "5m"
+}
+
+/** The blocks inside a tool result, which can carry markers of their own. */
+export function innerBlocks(block: AnthropicBlock): readonly AnthropicBlock[] {
+  return Array.isArray(block.content) ? block.content : []
+}
+
+function unmarked(block: AnthropicBlock): AnthropicBlock {
+  const bare = block.cache_control ? { ...block, cache_control: null } : block
+  if (block.type === "tool_result" && typeof block.content === "string")
+    return { ...bare, content: blocksOf(block.content) }
+  return Array.isArray(block.content) ? { ...bare, content: block.content.map(unmarked) } : bare
+}
+
+export function anthropicMessage(message: AnthropicMessage): View {
+  const content: unknown[] = []
+  const ordered: unknown[] = []
+  let markers: Array<{ block: number; position: number; ttl: Ttl }> | undefined
+  let thinking = ""
+  let compaction: string | undefined
+  let positions = 0
+  let images = false
+  const blocks = blocksOf(message.content)
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index] as AnthropicBlock
+    const parallel = block.type === "tool_use" || block.type === "tool_result"
+    if (!parallel || blocks[index - 1]?.type !== block.type) positions++
+    if (isThinking(block)) thinking += block.signature ?? block.data
+    else content.push(unmarked(block))
+    if (block.input !== undefined) ordered.push(block.input)
+    if (block.type === "compaction" && typeof block.content === "string") compaction = block.content
+    for (const { type, cache_control } of [...innerBlocks(block), block]) {
+      images ||= type === "image"
+      if (!cache_control) continue
+      markers ??= []
+      markers.push({ block: index, position: positions, ttl: ttlOf(cache_control) })
+    }
+  }
+  if (message.role === "system") content.push({ ...message, content: null })
+  return { role: message.role as Role, content, ordered, thinking, compaction, positions, markers, images }
+}
+
+/** A deferred tool is outside the cached prefix: leave those out of the list that is read. */
+export function anthropicTool(tool: AnthropicTool): View {
+  return {
+    role: "tool-definition",
+    content: { ...tool, cache_control: null },
+    ordered: tool.input_schema,
+    positions: 1,
+    markers: tool.cache_control ? [{ block: 0, position: 1, ttl: ttlOf(tool.cache_control) }] : undefined,
+  }
+}

@@ -1,0 +1,87 @@
+import type { Ttl, Usage } from "@warmline/models/cost"
+import type { Seen, Shape } from "./history.ts"
+
+export type Provider = "anthropic" | "openai" | "bedrock" | "gemini" | "other"
+
+/** A section as the audit knows it. */
+export interface SectionState {
+  readonly name: string
+  /** A digest of its text. */
+  readonly digest: string
+  /** Its `cacheBreak` reason. */
+  readonly reason?: string | undefined
+}
+
+/** A list as it was read, with the means to look at an item again. */
+export interface Listed<Item = never> {
+  readonly items: readonly Item[]
+  readonly shape: Shape<Item>
+  readonly seen: readonly Seen[]
+}
+
+export interface Marker {
+  readonly area: "tools" | "system" | "messages"
+  /** The tool, the system block, or the last of the app's messages that the marker covers. */
+  readonly index: number
+  /** How many lookback positions the request has up to here on the wire, notes included. */
+  readonly position: number
+  readonly ttl: Ttl
+}
+
+/** The latest clear or compact of a session, and how many there have been. */
+export interface Reset {
+  readonly event: "clear" | "compact"
+  readonly count: number
+}
+
+/** What the ledger did to a request. */
+export interface Delivery {
+  /** Every section's current value, wherever the model was told it. */
+  readonly current: readonly SectionState[]
+  /** The changes that this request is the first to append. */
+  readonly notes: ReadonlyArray<{ readonly section: string; readonly chars: number }>
+  /** The sections whose change rewrote the system prompt. */
+  readonly rewritten: readonly string[]
+  /** Whether the request continued a checkpoint. If not, any earlier notes are gone. */
+  readonly continued: boolean
+  /** Thinking was left out of the messages before this index. */
+  readonly thinkingFrom: number
+  readonly reset?: Reset | undefined
+}
+
+/** A request in a form that no longer depends on its provider. It holds text; the record made from it does not. */
+export interface Outline<Message = never, Tool = never> {
+  readonly provider: Provider
+  readonly model: string
+  /** When the request left, in epoch milliseconds. */
+  readonly time?: number | undefined
+  /** The session or conversation id, where there is one. */
+  readonly session?: readonly string[] | undefined
+  /** A call that warmline made by itself, only to write or renew the cache. */
+  readonly purpose?: "keep-alive" | "pre-warm" | undefined
+  /** The tools in the cached prefix, in the order sent. */
+  readonly tools: Listed<Tool>
+  /** `sections` lists what warmline laid out in the block. A block without it is the app's own. */
+  readonly system: ReadonlyArray<{ readonly text: string; readonly sections?: readonly SectionState[] | undefined }>
+  /** The app's messages, without warmline's notes. */
+  readonly messages: Listed<Message>
+  /** A `Seen.prefix` at which an earlier record of this session ended: only what follows needs listing again. */
+  readonly recorded?: string | undefined
+  /** The parameters that can invalidate the cache, by their wire names. */
+  readonly settings: Readonly<Record<string, unknown>>
+  /** Every marker that was sent, in order. */
+  readonly markers: readonly Marker[]
+  readonly delivery?: Delivery | undefined
+}
+
+/** What a response says about the cache. */
+export interface Outcome {
+  readonly id?: string | undefined
+  readonly usage: Usage
+  /** The usage of further passes that the provider billed apart, such as a compaction. */
+  readonly extra?: readonly Usage[] | undefined
+  /** The provider's own reason for a miss. */
+  readonly diagnosis?: string | undefined
+  /** What the server did to the request that the request itself does not show. */
+  readonly server?: "compaction" | "context-edit" | "tools" | undefined
+}

@@ -1,0 +1,3 @@
+import type { TurnRecord } from "./turn-record.ts"
+
+export type AuditRecord = TurnRecord

@@ -1,0 +1,80 @@
+type Tree = Record<string, unknown>
+
+/** An object's keys and values in order, which is quicker to compare against than another object. */
+class Pairs {
+  readonly items: unknown[] = []
+}
+
+/** Requests are trees a few levels deep. Anything deeper is a cycle or a mistake. */
+export const maxDepth = 200
+
+function plain(value: object): unknown {
+  return typeof (value as Tree).toJSON === "function" ? (value as { toJSON(): unknown }).toJSON() : value
+}
+
+/** A private copy of JSON-like data, for `unchanged`. It shares strings with the original, so it is small. */
+export function snapshot(value: unknown, depth = 0): unknown {
+  if (typeof value !== "object" || value === null) return value
+  if (depth > maxDepth) throw new RangeError(`The request is circular or nested more than ${maxDepth} levels deep.`)
+  if (Array.isArray(value)) return value.map((item) => snapshot(item, depth + 1))
+  if (value instanceof Uint8Array) return Buffer.from(value)
+  const data = plain(value)
+  if (data !== value) return snapshot(data, depth + 1)
+  const pairs = new Pairs()
+  for (const key in value) pairs.items.push(key, snapshot((value as Tree)[key], depth + 1))
+  return pairs
+}
+
+/** Whether `value` still holds what `copy` was taken from, key order included. */
+export function unchanged(copy: unknown, value: unknown): boolean {
+  if (copy === value) return true
+  if (typeof value !== "object" || value === null) return false
+  if (Array.isArray(value)) {
+    if (!Array.isArray(copy) || copy.length !== value.length) return false
+    for (let index = 0; index < copy.length; index++) if (!unchanged(copy[index], value[index])) return false
+    return true
+  }
+  if (!(copy instanceof Pairs)) {
+    return value instanceof Uint8Array ? copy instanceof Buffer && copy.equals(value) : copy === plain(value)
+  }
+  const { items } = copy
+  let index = 0
+  for (const key in value) {
+    if (items[index] !== key || !unchanged(items[index + 1], (value as Tree)[key])) return false
+    index += 2
+  }
+  return index === items.length
+}
+
+/**
+ * A string that is equal for equal data, whatever a database did to it: keys are sorted and empty ones dropped.
+ * Text is prefixed with its length and not escaped, which makes this several times quicker than JSON.
+ */
+export function canonical(value: unknown): string {
+  if (typeof value === "string") return `${value.length}"${value}`
+  if (typeof value !== "object" || value === null) return `${value ?? null};`
+  if (Array.isArray(value)) {
+    let text = "["
+    for (const item of value) text += canonical(item)
+    return `${text}]`
+  }
+  if (value instanceof Uint8Array) return canonical(Buffer.from(value).toString("base64"))
+  const data = plain(value)
+  if (data !== value) return canonical(data)
+  let text = "{"
+  for (const key of Object.keys(value).sort()) {
+    const item = (value as Tree)[key]
+    if (item !== undefined && item !== null) text += `${key.length}"${key}${canonical(item)}`
+  }
+  return `${text}}`
+}
+
+/** What `canonical` leaves out: the keys as they were ordered, null ones included. */
+export function keyOrder(value: unknown): string {
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return ""
+  let text = ""
+  if (Array.isArray(value)) for (const item of value) text += keyOrder(item)
+  else
+    for (const key in value) if ((value as Tree)[key] !== undefined) text += `${key},${keyOrder((value as Tree)[key])};`
+  return text
+}

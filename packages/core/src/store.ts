@@ -1,0 +1,109 @@
+import type { AuditRecord } from "@warmline/audit/record"
+import type { LogItem, Memo, SharedEntry } from "./stored.ts"
+
+export type Awaitable<T> = T | Promise<T>
+
+/** One registry's share of a store. Two registries with different names never meet. */
+export interface Space {
+  readonly name: string
+  /** How long an idle session is kept, in milliseconds. Nothing else is kept longer without being used. */
+  readonly sessionTtl: number
+  /** The registry's clock, for a store that has none of its own. */
+  readonly now: () => number
+}
+
+export interface SessionState {
+  /** Random, and fixed from the session's creation until it is removed or expires. */
+  readonly life: string
+  /** Changes with every commit, and is never used again, even after the store loses data. */
+  readonly stamp: string
+  /** Undefined in a new session, and in one whose memo was found corrupt. */
+  readonly memo: Memo | undefined
+}
+
+/** An invalidation of one section: for the `uses` values that `scope` stands for or, if it is empty, for all. */
+export interface Invalidation {
+  readonly section: string
+  readonly scope: string
+  readonly seq: number
+}
+
+export interface Invalidations {
+  /** Random. It changes when earlier invalidations may have been lost, which retires every memoized value. */
+  readonly epoch: string
+  /** The latest `seq`. It only grows, and no number is used twice in an epoch. */
+  readonly seq: number
+  /** All that are newer than the caller's `seq`; every one if the caller's epoch is another. */
+  readonly added: readonly Invalidation[]
+}
+
+/** What the caller has already, so that a store need not send it again. */
+export interface Known {
+  /** An object that this store returned for this session. A store may keep notes on it in a WeakMap. */
+  readonly state: SessionState | undefined
+  readonly epoch: string
+  readonly seq: number
+  /** Asks for the log too: the `cursor` of an earlier read in `state`'s life, or empty for all of it. */
+  readonly cursor?: string | undefined
+}
+
+export interface Opened {
+  /** `known.state` itself, if that is still current. */
+  readonly state: SessionState
+  readonly invalidations: Invalidations
+  /** The items after the cursor, in order. All of them, if the cursor does not fit the log that is there now. */
+  readonly log?: { readonly items: readonly LogItem[]; readonly cursor: string } | undefined
+  /** Says what was unreadable, and left out. */
+  readonly corrupt?: string | undefined
+}
+
+export interface RecordBatch {
+  readonly session: string
+  readonly life: string
+  readonly records: readonly AuditRecord[]
+}
+
+/**
+ * Where sessions live. Sessions are named by their key (see `sessionKey`), and the key of an id starts with the key
+ * of each of its prefixes. Each method is atomic for each session. One that cannot do its work throws or rejects.
+ */
+export interface Store {
+  /** Reads a session and renews its lifetime. One that does not exist is created, empty. */
+  open(space: Space, session: string, known: Known): Awaitable<Opened>
+  /** Replaces the memo if `base` is still current, and returns the new state. Otherwise it changes nothing. */
+  commit(space: Space, session: string, base: SessionState, memo: Memo): Awaitable<SessionState | undefined>
+  /** Adds to the log if the session still has this life, and says whether it did. */
+  append(space: Space, session: string, life: string, items: readonly LogItem[]): Awaitable<boolean>
+  /** The shared entries under these keys, in order. */
+  shared(space: Space, keys: readonly string[]): Awaitable<ReadonlyArray<SharedEntry | undefined>>
+  /**
+   * Stores `offer` for `ttl` milliseconds if the key is free or holds what `replaces` does, going by `sharedId`.
+   * Returns what the key holds afterwards.
+   */
+  share(space: Space, key: string, offer: SharedEntry, ttl: number, replaces?: SharedEntry): Awaitable<SharedEntry>
+  /**
+   * Adds an invalidation with the next `seq`. Past `maxInvalidations` a store widens the oldest to their whole
+   * sections, which can only cause more recomputing, never less.
+   */
+  invalidate(space: Space, section: string, scope: string): Awaitable<void>
+  /** Deletes a session with its log and records. */
+  remove(space: Space, session: string): Awaitable<void>
+  /** Deletes every session whose key starts with `prefix`, and says how many there were. */
+  erase(space: Space, prefix: string): Awaitable<number>
+  /** The keys that start with `prefix`, in any order. */
+  sessions(space: Space, prefix: string): Awaitable<readonly string[]>
+  /** Adds records to the sessions that still have the given life. Each keeps its latest `maxRecords`. */
+  record(space: Space, batches: readonly RecordBatch[]): Awaitable<void>
+  /** A session's records, in the order added. It neither creates nor renews the session. */
+  records(space: Space, session: string): Awaitable<readonly AuditRecord[]>
+  /** Releases what the store itself opened. Using the store again opens it again. */
+  close?(): Awaitable<void>
+}
+
+export const maxInvalidations = 10_000
+export const maxRecords = 2_000
+
+/** Tells one shared entry from the one that replaced it. */
+export function sharedId({ epoch, entry }: SharedEntry): string {
+  return `${epoch}:${entry.seq}:${entry.at}:${entry.digest}`
+}

@@ -1,0 +1,124 @@
+import type { Reset } from "@warmline/audit/outline"
+import type { Layer, Placement, Source, Tier } from "@warmline/layout/part"
+import type { Ttl } from "@warmline/models/cost"
+
+// Everything here is plain JSON, is never modified once made, and must stay readable by later releases.
+
+/** How a section was declared by the worker that computed it. It lets a worker with other code carry the value. */
+export interface Declared {
+  readonly name: string
+  readonly tier: Tier
+  readonly layer: Layer
+  readonly order: number
+  readonly version: number
+  /** How often the worker had withdrawn this name before registering it again. It ranks below `version`. */
+  readonly revision?: number | undefined
+  readonly uses?: readonly string[] | undefined
+  readonly refreshOn?: readonly string[] | undefined
+  readonly maxAge?: number | undefined
+  /** The `cacheBreak` reason. */
+  readonly reason?: string | undefined
+  readonly source?: Source | undefined
+  readonly placement?: Placement | undefined
+  readonly onChange?: "append" | "rewrite" | undefined
+}
+
+/** A section's text. Unless `section.tier` is `"session"` it is shared text, to be stored once by its digest. */
+export interface Value {
+  readonly section: Declared
+  readonly text: string | null
+  /** The digest of `text`, or empty for null. */
+  readonly digest: string
+}
+
+/** A memoized value. */
+export interface Entry extends Value {
+  /** A digest of the `uses` values it was computed from, or empty if there are none. */
+  readonly key: string
+  /** When it was computed, on the registry's clock, and why. */
+  readonly at: number
+  readonly why: string
+  /** The memo's `tick` and the invalidations' `seq` when the compute began. A later reset retires the entry. */
+  readonly tick: number
+  readonly seq: number
+}
+
+/** What is true now in one session. */
+export interface Memo {
+  /** The invalidations' `epoch` that the entries' `seq` belongs to. */
+  readonly epoch: string
+  /** Shared by a session and its forks. */
+  readonly family: string
+  /** Counts the session's resets. */
+  readonly tick: number
+  /** The tick of the latest reset of each kind: `all`, `event:<name>` or `section:<name>`. */
+  readonly resets: Readonly<Record<string, number>>
+  readonly reset?: Reset | undefined
+  readonly entries: readonly Entry[]
+  /** For the latest few turn ids, the entries that would otherwise change within the turn. */
+  readonly turns?: ReadonlyArray<{ readonly id: string; readonly entries: readonly Entry[] }> | undefined
+}
+
+/** A value that new sessions may adopt. */
+export interface SharedEntry {
+  readonly epoch: string
+  readonly entry: Entry
+}
+
+/** The values that a conversation's system prompt was laid out from. */
+export interface BaselineItem {
+  readonly type: "baseline"
+  readonly id: string
+  readonly values: readonly Value[]
+}
+
+/** Text that warmline added to a history. */
+export interface Note {
+  /** It follows this many messages, counted from the last compaction block. */
+  readonly at: number
+  readonly role: "system" | "user"
+  readonly text: string
+  readonly values: readonly Value[]
+}
+
+/** What one request told the model, as a step from the checkpoint that it continued. */
+export interface CheckpointItem {
+  readonly type: "checkpoint"
+  readonly id: string
+  /** The digest of the history that was sent. */
+  readonly history: string
+  readonly baseline: string
+  /** The checkpoint whose notes come before these. */
+  readonly parent?: string | undefined
+  readonly notes?: readonly Note[] | undefined
+  /** Digests of what a reply's thinking is bound to besides the history: the system and tools, and the notes. */
+  readonly frame: string
+  readonly noted: string
+  /** Thinking was left out before this message, counted like `Note.at`. */
+  readonly thinkingFrom?: number | undefined
+  readonly cache: CacheState
+}
+
+/** What a request left in the provider's cache, for planning the next one's markers. */
+export interface CacheState {
+  readonly at: number
+  readonly model: string
+  /** The `Seen.prefix` of its last message. */
+  readonly prefix: string
+  readonly ttl: Ttl
+  /** How many pauses of five minutes to an hour this conversation has come back from. */
+  readonly pauses: number
+}
+
+/** The reply that a checkpoint's request got. */
+export interface ReplyItem {
+  readonly type: "reply"
+  readonly id: string
+  readonly checkpoint: string
+  readonly reply: string
+  /** The digest of the reply's compaction block. */
+  readonly compaction?: string | undefined
+}
+
+/** One fact in a session's ledger. Items with equal ids are interchangeable, so a repeat is harmless. */
+export type LogItem = BaselineItem | CheckpointItem | ReplyItem

@@ -1,0 +1,112 @@
+import { digest } from "./digest.ts"
+import { escapeText, sectionTag } from "./tags.ts"
+
+export const layers = ["identity", "instructions", "output", "examples", "context"] as const
+export const tiers = ["global", "group", "session"] as const
+/** From the highest authority to the lowest. */
+export const sources = ["system", "developer", "project", "user"] as const
+
+export type Layer = (typeof layers)[number]
+/** How widely a text is shared: by every session, by those with equal `uses` values, or by none. */
+export type Tier = (typeof tiers)[number]
+export type Source = (typeof sources)[number]
+export type Placement = "system" | "user"
+
+/** One piece of text to lay out. */
+export interface SectionText {
+  /** A named section is wrapped in a tag, so that a later note can refer to it. */
+  readonly name?: string | undefined
+  /** Null or blank leaves the section out. */
+  readonly text: string | null
+  /** Default `"context"`. */
+  readonly layer?: Layer | undefined
+  /** Default `"session"`. */
+  readonly tier?: Tier | undefined
+  /** Default 0. */
+  readonly order?: number | undefined
+  readonly source?: Source | undefined
+}
+
+/** Well-formed text, or null for blank text: providers refuse both lone surrogates and empty blocks. */
+export function cleanText(text: string | null): string | null {
+  return text !== null && /\S/.test(text) ? text.toWellFormed() : null
+}
+
+/** Everything about a part but its text. Parts that differ only in text can share one. */
+export interface Frame {
+  readonly name: string
+  readonly layer: Layer
+  readonly tier: Tier
+  readonly order: number
+  readonly source: Source | undefined
+  readonly rank: number
+  readonly open: string
+  readonly close: string
+  readonly id: string
+}
+
+export function frameOf(section: Omit<SectionText, "text">): Frame {
+  const { layer = "context", tier = "session", order = 0, source } = section
+  const name = section.name?.toWellFormed() ?? ""
+  const tagged = name !== "" || source !== undefined
+  const tag = tagged ? `${sectionTag({ name: name || undefined, source })}\n` : ""
+  const open = layer === "instructions" ? `${tag}- ` : tag
+  const rank = tiers.indexOf(tier) * layers.length + layers.indexOf(layer)
+  return { name, layer, tier, order, source, rank, open, close: tagged ? "\n</section>" : "", id: `${rank}${open}` }
+}
+
+/** A section that is ready to lay out. It never changes, so work done on it is done once. */
+export class Part {
+  readonly name: string
+  readonly text: string
+  readonly layer: Layer
+  readonly tier: Tier
+  readonly order: number
+  readonly source: Source | undefined
+  /** A digest of the text alone. */
+  readonly fingerprint: string
+  readonly #frame: Frame
+  readonly #escaped: string
+
+  /** `text` must have been through `cleanText`, and `fingerprint` must be its digest. */
+  constructor(frame: Frame, text: string, fingerprint: string = digest(text)) {
+    this.name = frame.name
+    this.text = text
+    this.layer = frame.layer
+    this.tier = frame.tier
+    this.order = frame.order
+    this.source = frame.source
+    this.fingerprint = fingerprint
+    this.#frame = frame
+    this.#escaped = escapeText(text)
+    Object.freeze(this)
+  }
+
+  get frame(): Frame {
+    return this.#frame
+  }
+
+  /** The text inside its tag. */
+  render(): string {
+    return this.#frame.open + this.#escaped + this.#frame.close
+  }
+}
+
+/** Tier, layer, order, then name by code unit: never locale, import or completion order. */
+export function compareFrames(a: Frame, b: Frame): number {
+  return a.rank - b.rank || a.order - b.order || (a.name < b.name ? -1 : a.name > b.name ? 1 : 0)
+}
+
+/** The sections that have text, in layout order. */
+export function toParts(sections: readonly SectionText[]): Part[] {
+  const parts: Part[] = []
+  for (const section of sections) {
+    if (section instanceof Part) {
+      parts.push(section)
+      continue
+    }
+    const text = cleanText(section.text)
+    if (text !== null) parts.push(new Part(frameOf(section), text))
+  }
+  return parts.sort((a, b) => compareFrames(a.frame, b.frame))
+}
