@@ -62,7 +62,12 @@ export interface Outline<Message = never, Tool = never> {
   /** The tools in the cached prefix, in the order sent. */
   readonly tools: Listed<Tool>
   /** `sections` lists what warmline laid out in the block. A block without it is the app's own. */
-  readonly system: ReadonlyArray<{ readonly text: string; readonly sections?: readonly SectionState[] | undefined }>
+  readonly system: ReadonlyArray<{
+    readonly text: string
+    readonly sections?: readonly SectionState[] | undefined
+    /** An object that stays the same while the text does, if neither the block nor `sections` is one. */
+    readonly identity?: object | undefined
+  }>
   /** The app's messages, without warmline's notes. */
   readonly messages: Listed<Message>
   /** A `Seen.prefix` at which an earlier record of this session ended: only what follows needs listing again. */
@@ -72,11 +77,22 @@ export interface Outline<Message = never, Tool = never> {
   /** Every marker that was sent, in order. */
   readonly markers: readonly Marker[]
   readonly delivery?: Delivery | undefined
+  /**
+   * The server holds the history, and `messages` has only what is new. This is the id of the response that it
+   * follows, or "" for the latest of the session.
+   */
+  readonly continues?: string | undefined
+  /** Whether nothing is cached without a marker. By default that holds for Anthropic and Bedrock. */
+  readonly markersOnly?: boolean | undefined
+  /** How long entries live, in milliseconds, where the markers do not say. */
+  readonly lifetime?: number | undefined
 }
 
 /** What a response says about the cache. */
 export interface Outcome {
   readonly id?: string | undefined
+  /** When the response began, in epoch milliseconds. It tells a parallel start from a repeat. */
+  readonly answered?: number | undefined
   readonly usage: Usage
   /** The usage of further passes that the provider billed apart, such as a compaction. */
   readonly extra?: readonly Usage[] | undefined

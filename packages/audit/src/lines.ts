@@ -1,0 +1,50 @@
+import { crc32 } from "node:zlib"
+
+/** The lines of a text, in groups of `span`. Each group is four characters: three of hash and one of size. */
+export interface Lines {
+  readonly span: number
+  readonly hashes: string
+}
+
+const maxGroups = 512
+const width = 4
+/** A size is kept as a logarithm, in steps of about a quarter. */
+const stepsPerDoubling = 3
+
+export function hashLines(text: string): Lines {
+  const lines = text.split("\n")
+  // A power of two, so that a few more lines seldom change it.
+  const span = 2 ** Math.max(0, Math.ceil(Math.log2(lines.length / maxGroups)))
+  const bytes = Buffer.alloc(Math.ceil(lines.length / span) * 3)
+  for (let start = 0; start < lines.length; start += span) {
+    const group = span === 1 ? (lines[start] as string) : lines.slice(start, start + span).join("\n")
+    const size = Math.min(63, Math.round(Math.log2(group.length + 1) * stepsPerDoubling))
+    bytes.writeUIntBE(((crc32(group) & 0x3ffff) << 6) | size, (start / span) * 3, 3)
+  }
+  return { span, hashes: bytes.toString("base64url") }
+}
+
+function groups({ hashes }: Lines): string[] {
+  return Array.from({ length: hashes.length / width }, (_, index) => hashes.slice(index * width, (index + 1) * width))
+}
+
+function weight(list: readonly string[]): number {
+  const size = (group: string): number => (Buffer.from(group, "base64url")[2] ?? 0) & 63
+  return list.reduce((sum, group) => sum + 2 ** (size(group) / stepsPerDoubling), 0)
+}
+
+/** The first line that differs, counted from 1. In a long text it is somewhere from `line` to `lastLine`. */
+export function firstChangedLine(a: Lines, b: Lines): { line: number; lastLine?: number } | undefined {
+  if (a.span !== b.span || a.hashes === b.hashes) return undefined
+  let at = 0
+  while (a.hashes[at] === b.hashes[at]) at++
+  const line = Math.floor(at / width) * b.span + 1
+  return b.span === 1 ? { line } : { line, lastLine: line + b.span - 1 }
+}
+
+/** About how much of `b`, from 0 to 1, is in lines that `a` has too. */
+export function sharedFraction(a: Lines, b: Lines): number {
+  const known = new Set(groups(a))
+  const all = groups(b)
+  return weight(all.filter((group) => known.has(group))) / (weight(all) || 1)
+}

@@ -1,0 +1,71 @@
+import type { Usage } from "@warmline/models/cost"
+
+export type Tokens = number | null | undefined
+
+/** A count from a response, where anything but a positive number means none. */
+export function tokens(value: unknown): number {
+  return typeof value === "number" && value > 0 && value <= Number.MAX_SAFE_INTEGER ? value : 0
+}
+
+export function inputTokens(usage: Usage): number {
+  return usage.uncached + usage.written + usage.read
+}
+
+interface Counts {
+  readonly input: Tokens
+  readonly written?: Tokens
+  readonly writtenLong?: Tokens
+  readonly read: Tokens
+  readonly output: Tokens
+}
+
+/** For a provider whose `input` leaves out what was written and read. */
+export function usageFromParts(counts: Counts): Usage {
+  const written = tokens(counts.written)
+  const usage = { uncached: tokens(counts.input), written, read: tokens(counts.read), output: tokens(counts.output) }
+  const writtenLong = Math.min(written, tokens(counts.writtenLong))
+  return writtenLong > 0 ? { ...usage, writtenLong } : usage
+}
+
+/** For a provider whose `input` includes what was written and read. */
+export function usageFromTotal(counts: Counts): Usage {
+  return usageFromParts({ ...counts, input: tokens(counts.input) - tokens(counts.written) - tokens(counts.read) })
+}
+
+export interface BedrockUsage {
+  readonly inputTokens?: Tokens
+  readonly outputTokens?: Tokens
+  readonly cacheReadInputTokens?: Tokens
+  readonly cacheWriteInputTokens?: Tokens
+  readonly cacheDetails?:
+    | ReadonlyArray<{ readonly ttl?: string | undefined; readonly inputTokens?: Tokens }>
+    | undefined
+}
+
+/** The `usage` of a Converse response. */
+export function bedrockUsage(usage: BedrockUsage): Usage {
+  return usageFromParts({
+    input: usage.inputTokens,
+    written: usage.cacheWriteInputTokens,
+    writtenLong: usage.cacheDetails?.find(({ ttl }) => ttl === "1h")?.inputTokens,
+    read: usage.cacheReadInputTokens,
+    output: usage.outputTokens,
+  })
+}
+
+export interface GeminiUsage {
+  readonly promptTokenCount?: Tokens
+  readonly toolUsePromptTokenCount?: Tokens
+  readonly cachedContentTokenCount?: Tokens
+  readonly candidatesTokenCount?: Tokens
+  readonly thoughtsTokenCount?: Tokens
+}
+
+/** The `usageMetadata` of a `generateContent` response. */
+export function geminiUsage(usage: GeminiUsage): Usage {
+  return usageFromTotal({
+    input: tokens(usage.promptTokenCount) + tokens(usage.toolUsePromptTokenCount),
+    read: usage.cachedContentTokenCount,
+    output: tokens(usage.candidatesTokenCount) + tokens(usage.thoughtsTokenCount),
+  })
+}
