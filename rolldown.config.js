@@ -1,0 +1,30 @@
+// Plain JavaScript, because a git install builds the package with whatever Node the user has.
+import { readdirSync } from "node:fs"
+import { basename } from "node:path"
+import { defineConfig } from "rolldown"
+import { dts } from "rolldown-plugin-dts"
+
+const subpaths = Object.fromEntries(
+  readdirSync("packages/public/src").map((file) => [basename(file, ".ts"), `./packages/public/src/${file}`]),
+)
+
+const shared = {
+  platform: "node",
+  tsconfig: "tsconfig.json",
+  // Workspace packages are bundled. Every other package is the user's to install.
+  external: /^(?!@warmline\/|warmline(?:\/|$))(?![A-Za-z]:[\\/])[@\w]/,
+}
+
+export default defineConfig([
+  {
+    ...shared,
+    input: { ...subpaths, cli: "./apps/cli/src/main.ts" },
+    output: { dir: "dist", chunkFileNames: "chunks/[name].js" },
+  },
+  {
+    ...shared,
+    input: subpaths,
+    plugins: [dts({ dtsOnly: true })],
+    output: { dir: "dist", chunkFileNames: "chunks/[name].js" },
+  },
+])
