@@ -1,0 +1,14 @@
+export { Refusal } from "@warmline/testing/simulator/refusal"
+export { createSimulator } from "@warmline/testing/simulator/simulator"
+export type {
+  ContentBlock,
+  Reply,
+  ReplyInfo,
+  SimulatedCall,
+  SimulatedMessage,
+  Simulator,
+  SimulatorOptions,
+  SimulatorTotals,
+  WireMessage,
+  WireRequest,
+} from "@warmline/testing/simulator/types"

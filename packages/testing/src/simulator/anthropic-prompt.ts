@@ -1,0 +1,183 @@
+import type { Ttl } from "@warmline/models/cost"
+import { baseModelId } from "@warmline/models/model"
+import { betaOf, isTurnScoped, type MessagesRequest } from "./anthropic-request.ts"
+import { Binding, isCompaction, isThinking, roleKey } from "./binding.ts"
+import { blocksOf, type Exchange } from "./exchange.ts"
+import { chain, type Facts, keyOf, ttlOf } from "./measure.ts"
+import { refuse } from "./refusal.ts"
+import type { ContentBlock, Json, WireMessage } from "./types.ts"
+
+/** The prefix that ends with one block. */
+export interface Prefix {
+  readonly key: number
+  readonly tokens: number
+  /** Counts steps of the lookback. Adjacent tool calls share one, as do adjacent results. */
+  readonly position: number
+  ttl: Ttl | undefined
+}
+
+/** A request as the cache sees it. */
+export interface Rendered {
+  readonly prefixes: readonly Prefix[]
+  readonly tokens: number
+  /** How many of the prefixes end in `tools` or `system`. */
+  readonly headLength: number
+  /** For diagnostics: each part's key, whatever comes before it. */
+  readonly parts: { readonly model: string; readonly tools: number; readonly system: number; readonly settings: number }
+  readonly binding: Binding
+  /** The paths of the thinking blocks that were dropped at the request's wish. */
+  readonly dropped: readonly string[]
+}
+
+const mostMarkers = 4
+const stripsOldThinking = /^claude-(?:3|haiku-4|sonnet-4(?:-[05])?$|opus-4(?:-[01])?$)/
+const neutralBetas = new Set<string>([betaOf.threads, betaOf.onDemand])
+
+/** The settings that invalidate the cache from `tools`, from `system` and from `messages` on. */
+function settingKeys(request: MessagesRequest, exchange: Exchange): [number, number, number] {
+  const { thinking, output_config: output, tools = [], tool_choice: choice } = request
+  const mode = thinking?.type === "disabled" ? undefined : thinking?.type
+  const betas = [...new Set(exchange.betas)].filter((beta) => !neutralBetas.has(beta)).sort()
+  let citations = false
+  let images = false
+  for (const { content } of request.messages) {
+    if (typeof content === "string") continue
+    for (const block of content ?? []) {
+      citations ||= (block.citations as Json | undefined)?.enabled === true
+      images ||= block.type === "image" || (Array.isArray(block.content) && exchange.measure(block).image)
+    }
+  }
+  const loose = (value: object | undefined): number => exchange.measure({ ...value }).loose
+  return [
+    keyOf([baseModelId(request.model), mode, thinking?.budget_tokens, output?.effort ?? "high"]),
+    keyOf([tools?.filter(isWebTool).map(loose), citations, request.speed === "fast", output?.format]),
+    keyOf([loose(choice ?? { type: "auto" }), images, betas, loose(request.context_management)]),
+  ]
+}
+
+function isWebTool(tool: Json): boolean {
+  return /^web_(?:search|fetch)_/.test(String(tool.type))
+}
+
+function checkMarkers(ttls: readonly Ttl[]): void {
+  if (ttls.length > mostMarkers) {
+    refuse(`A maximum of ${mostMarkers} blocks with cache_control may be provided. Found ${ttls.length}.`)
+  }
+  if (ttls.includes("5m") && ttls.indexOf("5m") < ttls.lastIndexOf("1h")) {
+    refuse("cache_control: a ttl='1h' block must not come after a ttl='5m' block")
+  }
+}
+
+/** The message and block of the last compaction, before which the model sees no message. */
+function startOf(messages: readonly WireMessage[]): readonly [number, number] {
+  for (let at = messages.length - 1; at >= 0; at--) {
+    const { content } = messages[at] as WireMessage
+    if (typeof content === "string") continue
+    const index = content?.findLastIndex(isCompaction) ?? -1
+    if (index < 0) continue
+    if (content?.[index]?.signature && at + index > 0) refuse(`messages.${at}: a signed compaction block must be first`)
+    return [at, index]
+  }
+  return [0, 0]
+}
+
+/** Lays a request out in prefixes, and refuses bad blocks, markers and thinking. */
+export function render(request: MessagesRequest, exchange: Exchange, mergesToolBlocks: boolean): Rendered {
+  const { messages } = request
+  const settings = settingKeys(request, exchange)
+  const prefixes: Prefix[] = []
+  const ttls: Ttl[] = []
+  let key = settings[0]
+  let tokens = 0
+  let position = 0
+  let lastType: unknown
+  let markable: Prefix | undefined
+
+  const add = (block: Json, facts: Facts, role: number): void => {
+    const merged = block.type === lastType && (lastType === "tool_use" || lastType === "tool_result")
+    if (!(merged && mergesToolBlocks)) position++
+    lastType = block.type
+    key = chain(key, facts.exact + role)
+    tokens += facts.tokens
+    prefixes.push({ key, tokens, position, ttl: facts.markers.at(-1) })
+  }
+  const addHead = (blocks: readonly Json[]): [exact: number, loose: number] => {
+    const keys: [number, number] = [0, 0]
+    for (const block of blocks) {
+      const facts = exchange.measure(block)
+      if (facts.blank) refuse("system: text content blocks must contain non-whitespace text")
+      if (block.defer_loading && block.cache_control) refuse("tools: a deferred tool cannot carry cache_control")
+      if (block.defer_loading) continue
+      ttls.push(...facts.markers)
+      keys[0] = chain(keys[0], facts.exact)
+      keys[1] = chain(keys[1], facts.loose)
+      if (!isWebTool(block)) add(block, facts, 0)
+      else if (facts.markers[0] && markable) markable.ttl ??= facts.markers[0]
+      markable = prefixes.at(-1)
+    }
+    return keys
+  }
+
+  const tools = addHead(request.tools ?? [])
+  key = chain(key, settings[1])
+  const system = addHead(blocksOf(request.system || []))
+  const headLength = prefixes.length
+  key = chain(key, settings[2])
+  if (request.tools?.length) tokens += exchange.framing.tools
+
+  const binding = new Binding(chain(tools[1], system[1]), exchange)
+  const dropped: string[] = []
+  const [firstMessage, firstBlock] = startOf(messages)
+  const lastUser = messages.findLastIndex((message) => message.role === "user")
+  const thinkingFrom = stripsOldThinking.test(baseModelId(request.model))
+    ? messages.findLastIndex((m) => m.role === "user" && blocksOf(m.content).some((b) => b.type !== "tool_result"))
+    : 0
+
+  const keepsThinking = (block: ContentBlock, at: number, index: number): boolean => {
+    if ((dropped.length === 0 && binding.accepts(block)) || !exchange.model.bindsThinking) return at >= thinkingFrom
+    const path = `messages.${at}.content.${index}`
+    if (request.thinking?.block_binding?.prefix_mismatch_behavior !== "drop_block") {
+      refuse(`${path}: Invalid \`signature\` in \`thinking\` block. The block is bound to a different conversation.`)
+    }
+    dropped.push(path)
+    return false
+  }
+
+  for (let at = 0; at < messages.length; at++) {
+    const message = messages[at] as WireMessage
+    const role = roleKey(message)
+    const blocks = message.output_config && !message.content?.length ? [{ type: "effort" }] : blocksOf(message.content)
+    for (let index = 0; index < blocks.length; index++) {
+      const block = blocks[index] as ContentBlock
+      const facts = exchange.measure(block)
+      const marked = facts.markers.length > 0
+      if (facts.blank) refuse(`messages.${at}.content.${index}: text content blocks must contain non-whitespace text`)
+      if (marked && (isThinking(block) || (block.type === "text" && facts.markers.length > +!!block.cache_control))) {
+        refuse(`messages.${at}.content.${index}: cache_control cannot be set on thinking or on a citation`)
+      }
+      if (marked) ttls.push(...facts.markers)
+      if (at < firstMessage || (at === firstMessage && index < firstBlock)) continue
+      if (isThinking(block)) {
+        if (keepsThinking(block, at, index)) add(block, facts, role)
+        continue
+      }
+      if (block.type === "compaction" && !isCompaction(block)) continue
+      binding.pass(block, role, facts.loose)
+      if (isTurnScoped(message) && at < lastUser) position++
+      else add(block, facts, role)
+      if (!isTurnScoped(message)) markable = prefixes.at(-1)
+    }
+  }
+
+  if (request.cache_control && markable) {
+    const ttl = ttlOf(request.cache_control)
+    if (markable.ttl && markable.ttl !== ttl) refuse("cache_control: the last block has a marker with another ttl")
+    if (!markable.ttl || ttls.length === mostMarkers) ttls.push(ttl)
+    markable.ttl = ttl
+  }
+  checkMarkers(ttls)
+
+  const model = `${baseModelId(request.model)} ${request.speed === "fast"}`
+  const parts = { model, tools: tools[0], system: system[0], settings: settings.reduce(chain) }
+  return { prefixes, tokens: tokens + exchange.framing.end, headLength, parts, binding, dropped }
+}

@@ -1,0 +1,148 @@
+import * as Schema from "effect/Schema"
+import { blocksOf, type Exchange } from "./exchange.ts"
+import { checkJson } from "./measure.ts"
+import { maybe, refuse, shapeCheck } from "./refusal.ts"
+import type { ContentBlock, Json, WireMessage, WireRequest } from "./types.ts"
+
+interface Edit {
+  readonly type: string
+  readonly trigger?: { readonly value: number }
+  readonly pause_after_compaction?: boolean
+}
+
+export interface MessagesRequest extends WireRequest {
+  readonly messages: readonly WireMessage[]
+  readonly max_tokens?: number
+  readonly tool_choice?: { readonly type: string }
+  readonly thinking?: {
+    readonly type: string
+    readonly budget_tokens?: number
+    readonly block_binding?: { readonly prefix_mismatch_behavior?: string }
+  }
+  readonly output_config?: { readonly effort?: string; readonly format?: Json }
+  readonly context_management?: { readonly edits?: readonly Edit[] }
+  readonly diagnostics?: { readonly previous_message_id?: string | null }
+  readonly thread?: { readonly type: string; readonly previous_message_id?: string }
+}
+
+const Typed = Schema.Struct({ type: Schema.String, text: maybe(Schema.String) })
+const Content = Schema.Union([Schema.String, Schema.Array(Typed)])
+
+export const checkShape: (body: unknown) => void = shapeCheck(
+  Schema.Struct({
+    model: Schema.String,
+    system: maybe(Content),
+    tools: maybe(Schema.Array(Schema.Struct({ name: maybe(Schema.String) }))),
+    messages: Schema.Array(
+      Schema.Struct({ role: Schema.Literals(["user", "assistant", "system"]), content: maybe(Content) }),
+    ),
+    context_management: maybe(Schema.Struct({ edits: maybe(Schema.Array(Typed)) })),
+  }),
+)
+
+export const betaOf = {
+  binding: "thinking-binding-controls-2026-08-01",
+  clearAt: "mid-conversation-system-clear-at-2026-08-21",
+  effort: "mid-conversation-output-config-2026-07-01",
+  toolChanges: "mid-conversation-tool-changes-2026-07-01",
+  inlineTools: "inline-tools-2026-09-15",
+  threshold: "compact-2026-01-12",
+  onDemand: "compact-2026-09-04",
+  threads: "message-threads-2026-08-12",
+} as const
+
+function needBeta(exchange: Exchange, path: string, ...anyOf: string[]): void {
+  if (!anyOf.some((beta) => exchange.betas.includes(beta))) refuse(`${path}: needs the anthropic-beta ${anyOf[0]}`)
+}
+
+export function thresholdOf(request: MessagesRequest): Edit | undefined {
+  return request.context_management?.edits?.find((edit) => edit.type === "compact_20260112")
+}
+
+export function isTurnScoped(message: WireMessage): boolean {
+  return message.clear_at === "next_user_message"
+}
+
+/** The refusals that concern everything but the prompt. */
+export function checkSettings(request: MessagesRequest, exchange: Exchange): void {
+  const { messages: _messages, system: _system, tools, ...settings } = request
+  checkJson(settings)
+  if (tools?.length && tools.every((tool) => tool.defer_loading)) refuse("tools: at least one must not be deferred")
+  if (request.thinking?.block_binding) needBeta(exchange, "thinking.block_binding", betaOf.binding)
+  if (request.thread) needBeta(exchange, "thread", betaOf.threads)
+  if (thresholdOf(request)) needBeta(exchange, "context_management", betaOf.threshold)
+  if (request.compaction) {
+    needBeta(exchange, "compaction", betaOf.onDemand)
+    if (request.context_management) refuse("compaction: cannot be combined with context_management")
+  }
+  if (request.max_tokens !== 0) return
+  const conflicts = {
+    stream: request.stream,
+    'thinking.type "enabled"': request.thinking?.type === "enabled",
+    "output_config.format": request.output_config?.format,
+    "a forced tool_choice": request.tool_choice?.type === "any" || request.tool_choice?.type === "tool",
+  }
+  for (const [name, used] of Object.entries(conflicts)) if (used) refuse(`max_tokens: 0 cannot be used with ${name}`)
+}
+
+function checkSystemMessage(request: MessagesRequest, at: number, before: number, exchange: Exchange): void {
+  const { messages } = request
+  const message = messages[at] as WireMessage
+  const path = `messages.${at}`
+  const blocks = blocksOf(message.content)
+  if (!exchange.model.systemMessages) refuse(`${path}: role "system" is not supported on ${request.model}`)
+  if (message.clear_at) needBeta(exchange, `${path}.clear_at`, betaOf.clearAt)
+  if (message.output_config) needBeta(exchange, `${path}.output_config`, betaOf.effort)
+  if (blocks.length === 0 && message.output_config) return
+  if (blocks.length === 0) refuse(`${path}: content must not be empty`)
+  for (const block of blocks) {
+    if (isTurnScoped(message) && (block.type !== "text" || block.cache_control)) {
+      refuse(`${path}: a turn-scoped system message takes only text, without cache_control`)
+    }
+    if (block.type === "tool_addition" || block.type === "tool_removal") {
+      if ((block.tool as Json | undefined)?.type === "tool_definition") needBeta(exchange, path, betaOf.inlineTools)
+      else needBeta(exchange, path, betaOf.toolChanges, betaOf.inlineTools)
+    } else if (block.type !== "text") refuse(`${path}: a system message cannot hold a ${block.type} block`)
+  }
+  const previous = messages[before]
+  if (previous?.role !== "user" && !blocksOf(previous?.content).at(-1)?.type.endsWith("_tool_result")) {
+    refuse(`${path}: a system message must follow a user message or a server tool's result`)
+  }
+}
+
+/** The refusals that concern the order of messages and of tool results. */
+export function checkMessages(request: MessagesRequest, exchange: Exchange): void {
+  const { messages } = request
+  if (messages.length === 0) refuse("messages: at least one message is required")
+  const unanswered = new Set<unknown>()
+  const checkAnswered = (at: number): void => {
+    if (unanswered.size === 0) return
+    refuse(`messages.${at}: tool_use ids were found without tool_result blocks immediately after: ${[...unanswered]}`)
+  }
+  let before = -1
+  let afterSystem = false
+  for (let at = 0; at < messages.length; at++) {
+    const { role, content } = messages[at] as WireMessage
+    if (role === "system") {
+      checkSystemMessage(request, at, before, exchange)
+      afterSystem ||= Boolean(content?.length)
+      continue
+    }
+    if (afterSystem && role === "user") refuse(`messages.${at - 1}: a system message must be last or precede a reply`)
+    if (!content?.length && (role === "user" || at < messages.length - 1)) {
+      refuse(`messages.${at}: content must not be empty`)
+    }
+    if (role === "assistant" && messages[before]?.role === "user") checkAnswered(at)
+    for (const block of blocksOf(content) as ContentBlock[]) {
+      if (block.type === "tool_use") unanswered.add(block.id)
+      else if (block.type === "tool_result") {
+        if (!unanswered.delete(block.tool_use_id)) {
+          refuse(`messages.${at}: tool_result ${block.tool_use_id} has no tool_use in the previous message`)
+        }
+      } else if (role === "user") checkAnswered(at)
+    }
+    before = at
+    afterSystem = false
+  }
+  if (messages[before]?.role === "user") checkAnswered(before)
+}

@@ -1,0 +1,106 @@
+import type { Usage } from "@warmline/models/cost"
+import type { ModelOverrides } from "@warmline/models/model"
+
+export type Json = Readonly<Record<string, unknown>>
+
+/** A content block in Anthropic's shape. Scripted replies use it for every provider. */
+export interface ContentBlock extends Json {
+  readonly type: string
+  readonly text?: string
+}
+
+export interface WireMessage extends Json {
+  readonly role: string
+  readonly content?: string | readonly ContentBlock[]
+}
+
+/** A request body, in the shape of the API that received it. */
+export interface WireRequest extends Json {
+  readonly model: string
+  readonly system?: string | readonly ContentBlock[]
+  readonly tools?: readonly Json[]
+  readonly messages?: readonly WireMessage[]
+}
+
+export type Api = "messages" | "count_tokens" | "chat" | "responses" | "converse"
+
+/** Text, content blocks, or an HTTP error. The simulator adds tool call ids and signatures. */
+export type Reply = string | readonly ContentBlock[] | number | { readonly status: number; readonly message?: string }
+
+export interface ReplyInfo {
+  readonly api: Api
+  /** How many replies were asked for before this one. */
+  readonly index: number
+  /** The reply will start with a compaction block, whether or not the script gives one. */
+  readonly compacting: boolean
+}
+
+export interface SimulatorOptions {
+  /** The clock, in milliseconds. Default `Date.now`. */
+  readonly now?: () => number
+  /** Scripts the answer to a valid request. A thread or a chain of responses arrives with its whole history. */
+  readonly reply?: (request: WireRequest, info: ReplyInfo) => Reply | undefined
+  readonly models?: ModelOverrides
+  /** The size of a block or a tool, or undefined for the estimate. Equal blocks must get equal answers. */
+  readonly tokens?: (block: ContentBlock) => number | undefined
+  /** Count the provider's own tokens: 3 at the end of a request, and 316 after `system` if it has tools. Default true. */
+  readonly framing?: boolean
+  /** With false, no cache entry ever expires. */
+  readonly expiry?: boolean
+  /** Milliseconds before a response begins, until when what it writes cannot be read. Default 0. */
+  readonly latency?: number
+  /** How `fetch` waits out the latency. Default: a real timer. */
+  readonly sleep?: (millis: number) => Promise<void>
+  /** How many of the latest calls `calls` keeps: all (true, the default), none (false) or a number. */
+  readonly log?: boolean | number
+  /** Act as an OpenAI-compatible server, which refuses OpenAI's own fields, the developer role and late system text. */
+  readonly strict?: boolean
+}
+
+export interface SimulatedCall {
+  readonly api: Api
+  /** The body as it arrived. For Converse, `model` is taken from the address. */
+  readonly request: WireRequest
+  /** The `anthropic-beta` header. */
+  readonly betas: readonly string[]
+  readonly status: number
+  /** Why the call was refused, or null. */
+  readonly error: string | null
+  /** The response's body. That of a stream is given whole. */
+  readonly response: Json
+  readonly time: number
+  /** Everything billed, compaction included. */
+  readonly usage: Required<Usage>
+  readonly costUsd: number | null
+}
+
+export interface SimulatorTotals {
+  readonly calls: number
+  /** Calls with an error status, scripted or not. */
+  readonly errors: number
+  readonly usage: Required<Usage>
+  /** Null once a model with no known price has been billed. */
+  readonly costUsd: number | null
+}
+
+export interface SimulatedMessage extends Json {
+  readonly id: string
+  readonly role: "assistant"
+  readonly content: ContentBlock[]
+  readonly stop_reason: string
+  readonly usage: Json & {
+    readonly input_tokens: number
+    readonly cache_creation_input_tokens: number
+    readonly cache_read_input_tokens: number
+    readonly output_tokens: number
+  }
+}
+
+export interface Simulator {
+  /** For an SDK's `fetch` option. It goes by the path alone and never touches the network. */
+  readonly fetch: (input: string | URL | Request, init?: RequestInit) => Promise<Response>
+  /** One Anthropic request without HTTP or JSON. It takes `betas` in the body, and throws a `Refusal`. */
+  readonly send: (body: object) => SimulatedMessage
+  readonly calls: readonly SimulatedCall[]
+  readonly totals: SimulatorTotals
+}
