@@ -1,7 +1,17 @@
+import { fileURLToPath } from "node:url"
 import { defineConfig } from "vitest/config"
 
+const packages = fileURLToPath(new URL("packages", import.meta.url))
+
 export default defineConfig({
-  resolve: { tsconfigPaths: true },
+  resolve: {
+    // Tests run on the sources. The paths in tsconfig.json do not reach them, since it leaves tests out.
+    alias: [
+      { find: /^warmline$/, replacement: `${packages}/public/src/index.ts` },
+      { find: /^warmline\/([\w-]+)$/, replacement: `${packages}/public/src/$1.ts` },
+      { find: /^@warmline\/(\w+)\/(.+)$/, replacement: `${packages}/$1/src/$2.ts` },
+    ],
+  },
   test: {
     include: ["{packages,apps}/*/test/**/*.test.ts", "{test,examples}/**/*.test.ts"],
     testTimeout: 60_000,
