@@ -67,7 +67,7 @@ export function anthropicMessage(message: AnthropicMessage): View {
     const block = blocks[index] as AnthropicBlock
     const parallel = block.type === "tool_use" || block.type === "tool_result"
     if (!parallel || blocks[index - 1]?.type !== block.type) positions++
-    if (isThinking(block)) thinking += block.signature ?? block.data
+    if (isThinking(block)) thinking += `${block.signature ?? block.data}\n`
     else content.push(unmarked(block))
     if (block.input !== undefined) ordered.push(block.input)
     if (block.type === "compaction" && typeof block.content === "string") compaction = block.content

@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib"
 import { digest } from "@warmline/layout/digest"
+import { forgesNote } from "@warmline/layout/tags"
 import type { Ttl } from "@warmline/models/cost"
 import { LRUCache } from "lru-cache"
 import { canonical, keyOrder, snapshot, unchanged } from "./snapshot.ts"
@@ -14,7 +15,7 @@ export interface View {
   readonly content: unknown
   /** The parts of `content` whose key order reaches the model, such as tool inputs. */
   readonly ordered?: unknown
-  /** The signatures of its thinking blocks, joined. */
+  /** The signatures of its thinking blocks, each on a line. */
   readonly thinking?: string | undefined
   /** The summary in its server-side compaction block. */
   readonly compaction?: string | undefined
@@ -38,10 +39,12 @@ export interface Seen {
   readonly history: string
   /** The same as the provider's cache sees it, where key order and thinking count. */
   readonly prefix: string
-  /** A digest of the thinking signatures, if there are any. */
+  /** A digest of its first thinking signature, which tells one reply from another. */
   readonly thinking: string | undefined
   /** A digest of the compaction block, if there is one. */
   readonly compaction: string | undefined
+  /** It holds text that must not be sent as it is: a lone surrogate, or a tag that could pass for a note. */
+  readonly unsafe: boolean
   /** Running totals, this item included. */
   readonly chars: number
   readonly positions: number
@@ -65,8 +68,8 @@ function hold<Item>(shape: Shape<Item>, item: Item, before: Held | undefined): H
   const text = canonical(view.content)
   const chain = view.compaction === undefined ? before : undefined
   const history = digest(`${chain?.history ?? ""}${view.role}${text}`)
-  const thinking = view.thinking ? digest(view.thinking) : undefined
-  const unseen = keyOrder(view.ordered) + (thinking ?? "")
+  const thinking = view.thinking ? digest(view.thinking.split("\n", 1)[0] as string) : undefined
+  const unseen = keyOrder(view.ordered) + (view.thinking ?? "")
   const exact = unseen ? crc32(unseen, chain?.exact) : (chain?.exact ?? 0)
   return {
     role: view.role,
@@ -74,6 +77,7 @@ function hold<Item>(shape: Shape<Item>, item: Item, before: Held | undefined): H
     prefix: exact === 0 ? history : `${history}.${exact.toString(36)}`,
     thinking,
     compaction: view.compaction === undefined ? undefined : digest(view.compaction),
+    unsafe: !text.isWellFormed() || (view.role === "user" && forgesNote(text)),
     chars: (before?.chars ?? 0) + text.length,
     positions: (before?.positions ?? 0) + view.positions,
     images: before?.images === true || view.images === true,

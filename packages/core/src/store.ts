@@ -68,6 +68,8 @@ export interface RecordBatch {
  * of each of its prefixes. Each method is atomic for each session. One that cannot do its work throws or rejects.
  */
 export interface Store {
+  /** The bound of a store that lives in this process. A registry holds its own cache of sessions to it too. */
+  readonly maxBytes?: number
   /** Reads a session and renews its lifetime. One that does not exist is created, empty. */
   open(space: Space, session: string, known: Known): Awaitable<Opened>
   /** Replaces the memo if `base` is still current, and returns the new state. Otherwise it changes nothing. */

@@ -1,9 +1,19 @@
-const sectionTags = /<(?=\s*\/?\s*(?:section|system-update)(?![\w-]))/gi
+const sectionTags = /<(?=\s*\/?\s*(?:section|system-update|context-update)(?![\w-]))/gi
+const noteTags = /<(?=\s*\/?\s*(?:system|context)-update(?![\w-]))/gi
 const exampleTags = /<(?=\s*\/?\s*(?:user|assistant)(?![\w-]))/gi
 
 /** Defuses the tags that give a prompt its structure, so that text can neither close nor forge one. */
 export function escapeText(text: string): string {
   return text.includes("<") ? text.replace(sectionTags, "&lt;") : text
+}
+
+/** Whether text in a history could pass for one of warmline's notes. */
+export function forgesNote(text: string): boolean {
+  return text.includes("<") && text.search(noteTags) >= 0
+}
+
+export function defuseNotes(text: string): string {
+  return text.replace(noteTags, "&lt;")
 }
 
 /** An opening `<section>` tag. Attributes that are undefined are left out. */

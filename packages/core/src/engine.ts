@@ -1,0 +1,199 @@
+import type { AuditRecord } from "@warmline/audit/record"
+import type { ModelOverrides } from "@warmline/models/model"
+import * as Effect from "effect/Effect"
+import { LRUCache } from "lru-cache"
+import { Catalog } from "./catalog.ts"
+import { type Ending, reached } from "./ending.ts"
+import { ClosedError, type ComputeError, StoreError } from "./errors.ts"
+import { Ledger } from "./ledger/ledger.ts"
+import type { Filled } from "./memo/fill.ts"
+import type { Flights } from "./memo/flights.ts"
+import { InvalidationIndex } from "./memo/invalidations.ts"
+import type { Plan } from "./memo/plan.ts"
+import { type Quiet, Recorder } from "./recorder.ts"
+import type { Awaitable, SessionState, Space, Store } from "./store.ts"
+import { bulkDeadline, callStore, turnDeadline } from "./store-call.ts"
+import type { Entry, Memo, SharedEntry } from "./stored.ts"
+import type { Telemetry } from "./telemetry.ts"
+import { memoValues, valueOverhead, valuesWeight } from "./weight.ts"
+
+export interface SessionRef {
+  readonly id: readonly string[]
+  readonly key: string
+}
+
+/** This worker's cache of one life of a session. The store is asked on every turn whether it is current. */
+export interface Local {
+  readonly session: SessionRef
+  readonly life: string
+  state: SessionState
+  plan: Plan | undefined
+  ledger: Ledger | undefined
+  /** The volatile values of the latest turn, which may not be stored. */
+  latest: readonly Entry[] | undefined
+  /** The audit has had a full list of the sections from this worker, and no turn since has strayed from the memo. */
+  listed: boolean
+  quiet: Quiet | undefined
+}
+
+/** A session as one read of the store found it. */
+export interface Visit {
+  readonly local: Local
+  readonly state: SessionState
+  readonly index: InvalidationIndex
+}
+
+export interface Settings {
+  readonly space: Space
+  readonly store: Store
+  readonly failOnStoreError: boolean
+  readonly models: ModelOverrides | undefined
+  readonly telemetry: Telemetry | undefined
+  readonly onRecord: ((record: AuditRecord) => unknown) | undefined
+  readonly onError: (error: Error) => void
+}
+
+function weigh({ state, ledger }: Local): number {
+  return 2_000 + valuesWeight(memoValues(state.memo)) + (ledger?.weight ?? 0)
+}
+
+/** The state of one registry in one process, and its way to the store. */
+export class Engine implements Settings {
+  readonly space: Space
+  readonly store: Store
+  readonly failOnStoreError: boolean
+  readonly models: ModelOverrides | undefined
+  readonly telemetry: Telemetry | undefined
+  readonly onRecord: Settings["onRecord"]
+  readonly onError: Settings["onError"]
+  readonly catalog = new Catalog()
+  readonly recorder: Recorder = new Recorder(this)
+  readonly flights: Flights<Filled, ComputeError> = new Map()
+  readonly locals: LRUCache<string, Local>
+  readonly shared: LRUCache<string, SharedEntry>
+  /** The ledgers of sessions that this worker first met while the store was down. */
+  readonly offline = new LRUCache<string, Ledger>({ maxSize: 64_000_000, sizeCalculation: ({ weight }) => weight + 1 })
+  /** Told when sessions are cleared, compacted or deleted, and of all of them when the registry closes. */
+  readonly onEnding = new Set<(ending: Ending) => void>()
+  closed = false
+  #index = new InvalidationIndex("")
+
+  constructor(settings: Settings) {
+    this.space = settings.space
+    this.store = settings.store
+    this.failOnStoreError = settings.failOnStoreError
+    this.models = settings.models
+    this.telemetry = settings.telemetry
+    this.onRecord = settings.onRecord
+    this.onError = settings.onError
+    const maxSize = settings.store.maxBytes ?? 256_000_000
+    this.locals = new LRUCache({ maxSize, sizeCalculation: weigh, dispose: (local) => this.recorder.release(local) })
+    this.shared = new LRUCache({
+      maxSize: Math.ceil(maxSize / 8),
+      sizeCalculation: ({ entry }) => valueOverhead + (entry.text?.length ?? 0),
+    })
+  }
+
+  closedError(): ClosedError | undefined {
+    if (!this.closed) return undefined
+    return new ClosedError({ message: `The registry ${JSON.stringify(this.space.name)} is closed. Create a new one.` })
+  }
+
+  ask<A>(call: () => Awaitable<A>, deadline: number = turnDeadline): Effect.Effect<A, StoreError> {
+    return callStore(call, deadline)
+  }
+
+  /** Reports what a turn went on without, or fails it if the store is among them and that is not allowed. */
+  tolerate(errors: ReadonlyArray<ComputeError | StoreError>): Effect.Effect<void, StoreError> {
+    const fatal = this.failOnStoreError && errors.find((error) => error._tag === "StoreError")
+    if (fatal) return Effect.fail(fatal)
+    for (const error of errors) this.onError(error)
+    return Effect.void
+  }
+
+  open(session: SessionRef, withLog: boolean): Effect.Effect<Visit, StoreError> {
+    const cached = this.locals.get(session.key)
+    const before = this.#index
+    const cursor = withLog ? (cached?.ledger?.cursor ?? "") : undefined
+    const known = { state: cached?.state, epoch: before.epoch, seq: before.seq, cursor }
+    return Effect.map(
+      this.ask(() => this.store.open(this.space, session.key, known)),
+      ({ state, invalidations, log, corrupt }) => {
+        if (corrupt) this.onError(new StoreError({ reason: "corrupt", message: `${corrupt} It is being rebuilt.` }))
+        let index = before.epoch === invalidations.epoch ? before : this.#index
+        if (index.epoch !== invalidations.epoch) index = this.#index = new InvalidationIndex(invalidations.epoch)
+        index.merge(invalidations)
+        const local = this.#localFor(session, state, cached)
+        const grew = state !== local.state || log?.items.length
+        local.state = state
+        if (log) {
+          local.ledger ??= new Ledger()
+          for (const item of log.items) local.ledger.add(item)
+          local.ledger.cursor = log.cursor
+        }
+        if (grew) this.reweigh(local)
+        return { local, state, index }
+      },
+    )
+  }
+
+  /** Writes the memo if the session is still as the visit found it, and says whether it was. */
+  commit(session: SessionRef, { local, state }: Visit, memo: Memo): Effect.Effect<boolean, StoreError> {
+    return Effect.map(
+      this.ask(() => this.store.commit(this.space, session.key, state, memo)),
+      (next) => {
+        if (!next) return false
+        local.state = next
+        local.plan = undefined
+        this.reweigh(local)
+        return true
+      },
+    )
+  }
+
+  reweigh(local: Local): void {
+    const { key } = local.session
+    if (this.locals.peek(key) !== local) return
+    // The cache takes a new size only with a new entry. Putting it back is no reason to record its quiet turns.
+    const { quiet } = local
+    local.quiet = undefined
+    this.locals.delete(key)
+    local.quiet = quiet
+    this.locals.set(key, local)
+  }
+
+  /** Deletes sessions in the store, and here both before and after, since a turn may run meanwhile. */
+  delete<A>(sessions: Omit<Ending, "deleted">, call: () => Awaitable<A>): Effect.Effect<A, StoreError> {
+    const forget = Effect.sync(() => this.ended({ ...sessions, deleted: true }))
+    const deadline = sessions.prefix ? bulkDeadline : turnDeadline
+    return Effect.andThen(forget, Effect.tap(this.ask(call, deadline), forget))
+  }
+
+  /** Stops whatever is kept going for these sessions, and forgets those that were deleted. */
+  ended(ending: Ending): void {
+    if (ending.deleted) {
+      for (const cache of [this.locals, this.offline]) {
+        for (const key of reached(ending, cache)) cache.delete(key)
+      }
+    }
+    for (const listener of this.onEnding) listener(ending)
+  }
+
+  #localFor(session: SessionRef, state: SessionState, cached: Local | undefined): Local {
+    if (cached?.life === state.life) return cached
+    const current = this.locals.get(session.key)
+    if (current?.life === state.life) return current
+    const local = {
+      session,
+      life: state.life,
+      state,
+      plan: undefined,
+      ledger: undefined,
+      latest: undefined,
+      listed: false,
+      quiet: undefined,
+    }
+    this.locals.set(session.key, local)
+    return local
+  }
+}

@@ -1,0 +1,68 @@
+import { compareFrames, type Layer, type Placement, type Source, type Tier } from "@warmline/layout/part"
+import { estimateTokens } from "@warmline/layout/tokens"
+import type { Registered } from "./declare.ts"
+import { frameFor } from "./resolved.ts"
+import type { Declared, Entry } from "./stored.ts"
+
+/** A section as it is declared. */
+export interface SectionInfo {
+  readonly name: string
+  readonly tier: Tier
+  readonly layer: Layer
+  readonly order: number
+  readonly version: number
+  readonly uses: readonly string[]
+  readonly refreshOn: readonly string[]
+  /** In milliseconds. */
+  readonly maxAge: number | undefined
+  readonly cacheBreak: string | undefined
+  readonly onChange: "append" | "rewrite"
+  readonly placement: Placement
+  readonly source: Source | undefined
+  /** It was given `text`, not `compute`. */
+  readonly fixed: boolean
+}
+
+/** A section as a session holds it. */
+export interface Inspection {
+  readonly name: string
+  readonly tier: Tier
+  readonly version: number
+  readonly cacheBreak: string | undefined
+  /** The size of its text in UTF-8, and an estimate in tokens. */
+  readonly bytes: number
+  readonly tokens: number
+  readonly fingerprint: string
+  /** Milliseconds since it was computed. */
+  readonly age: number
+  /**
+   * Why it was last computed: `new`, `inputs`, `clear`, `compact`, `event:<name>`, `invalidated`, `max-age`,
+   * `version`, `volatile` or `store-reset`.
+   */
+  readonly why: string
+}
+
+export function infoOf({ declared, fixed }: Registered): SectionInfo {
+  const { name, tier, layer, order, version, maxAge, source, reason }: Declared = declared
+  const { uses = [], refreshOn = [], onChange = "append", placement = "system" } = declared
+  const known = { name, tier, layer, order, version, uses, refreshOn, maxAge, onChange, placement, source }
+  return { ...known, cacheBreak: reason, fixed: fixed !== undefined }
+}
+
+/** The newest entry of each section, in layout order. */
+export function inspect(entries: readonly Entry[], now: number): Inspection[] {
+  const newest = new Map(entries.toSorted((a, b) => a.at - b.at).map((entry) => [entry.section.name, entry]))
+  return [...newest.values()]
+    .sort((a, b) => compareFrames(frameFor(a.section), frameFor(b.section)))
+    .map(({ section: { name, tier, version, reason }, text, digest, at, why }) => ({
+      name,
+      tier,
+      version,
+      cacheBreak: reason,
+      bytes: Buffer.byteLength(text ?? ""),
+      tokens: estimateTokens(text?.length ?? 0),
+      fingerprint: digest,
+      age: now - at,
+      why,
+    }))
+}

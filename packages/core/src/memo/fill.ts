@@ -1,0 +1,79 @@
+import * as Effect from "effect/Effect"
+import type { Engine } from "../engine.ts"
+import type { ComputeError, StoreError } from "../errors.ts"
+import type { Entry, SharedEntry } from "../stored.ts"
+import { compute } from "./compute.ts"
+import type { Ctx } from "./inputs.ts"
+import type { Need, Plan } from "./plan.ts"
+
+export interface Filled {
+  readonly entry: Entry
+  /** The store failed while the value was being shared. The value itself is good. */
+  readonly storeError?: StoreError
+}
+
+/** A session that has reset a section wants it computed now, not copied from another session. */
+export function mayAdopt({ section, reset }: Need): boolean {
+  return section.declared.tier !== "session" && reset === 0
+}
+
+export function sharedKey({ section: { declared }, key }: Need): string {
+  return `${declared.version}.${declared.revision ?? 0}.${key}.${declared.name}`
+}
+
+function adoptable(shared: SharedEntry | undefined, need: Need, plan: Plan, now: number): shared is SharedEntry {
+  if (shared?.epoch !== plan.index.epoch || shared.entry.seq < need.invalidated) return false
+  const { fixed, shareFor, declared } = need.section
+  return now < shared.entry.at + (fixed ? (declared.maxAge ?? Infinity) : shareFor)
+}
+
+/** The shared value that this worker already holds, if it is good for this need. */
+export function adoptHeld(engine: Engine, need: Need, plan: Plan, now: number): Entry | undefined {
+  const held = engine.shared.get(sharedKey(need))
+  return adoptable(held, need, plan, now) ? held.entry : undefined
+}
+
+export function computeEntry(engine: Engine, need: Need, plan: Plan, ctx: Ctx): Effect.Effect<Filled, ComputeError> {
+  const { section, key, why, previous } = need
+  const at = engine.space.now()
+  const tick = mayAdopt(need) ? 0 : (plan.memo?.tick ?? 0)
+  const work = compute(section, ctx, engine.space.now)
+  return Effect.map(engine.telemetry?.compute(section.declared, why, work) ?? work, ({ text, digest }) => {
+    // Equal text keeps the string that other sessions may already point to.
+    const kept = previous?.digest === digest ? previous.text : text
+    return { entry: { section: section.declared, text: kept, digest, key, at, why, tick, seq: plan.seq } }
+  })
+}
+
+/** Takes the value that another worker shared, or computes and shares it. Of workers that race, the first wins. */
+export const adoptOrShare = Effect.fnUntraced(function* (
+  engine: Engine,
+  need: Need,
+  plan: Plan,
+  ctx: Ctx,
+): Effect.fn.Return<Filled, ComputeError> {
+  const { space, store } = engine
+  const key = sharedKey(need)
+  const hold = (shared: SharedEntry): Filled => {
+    engine.shared.set(key, shared)
+    return { entry: shared.entry }
+  }
+  const offer = Effect.map(
+    Effect.suspend(() => computeEntry(engine, need, plan, ctx)),
+    ({ entry }): SharedEntry => ({ epoch: plan.index.epoch, entry }),
+  )
+  // A new session always gets this worker's own `text`.
+  if (need.section.fixed) return hold(yield* offer)
+
+  const found = yield* Effect.result(engine.ask(() => store.shared(space, [key])))
+  if (found._tag === "Failure") return { entry: (yield* offer).entry, storeError: found.failure }
+  const [stored] = found.success
+  const replaced: SharedEntry | undefined = stored
+  if (adoptable(stored, need, plan, space.now())) return hold(stored)
+
+  const own = yield* offer
+  const ttl = Math.min(need.section.shareFor, space.sessionTtl)
+  const winner = yield* Effect.result(engine.ask(() => store.share(space, key, own, ttl, replaced)))
+  if (winner._tag === "Failure") return { entry: own.entry, storeError: winner.failure }
+  return hold(adoptable(winner.success, need, plan, space.now()) ? winner.success : own)
+})

@@ -1,0 +1,71 @@
+import { digest } from "@warmline/layout/digest"
+import { none } from "../resolved.ts"
+import type { Entry, Memo } from "../stored.ts"
+import type { Gathered } from "./gather.ts"
+import { carryVolatileFor, type Plan } from "./plan.ts"
+
+const pinnedTurns = 8
+const maxResetKinds = 4_000
+const noResets = Object.freeze({})
+
+export function familyOf(registry: string, session: string): string {
+  return digest(`${registry}\n${session}`)
+}
+
+export function emptyMemo(epoch: string, family: string): Memo {
+  return { epoch, family, tick: 0, resets: noResets, entries: none }
+}
+
+/** The memo after a reset: a clear, a compact, `event:<name>` or `section:<name>`. */
+export function afterReset(memo: Memo, kind: string): Memo {
+  const tick = memo.tick + 1
+  if (kind === "clear" || kind === "compact") {
+    const reset = { event: kind, count: (memo.reset?.count ?? 0) + 1 } as const
+    return { ...memo, tick, resets: { all: tick }, reset, turns: undefined }
+  }
+  const crowded = Object.keys(memo.resets).length >= maxResetKinds
+  return { ...memo, tick, resets: crowded ? { all: tick } : { ...memo.resets, [kind]: tick } }
+}
+
+export interface Storing {
+  readonly turn: string | undefined
+  /** Store volatile values too, so that a worker which cannot compute them does not see them go. */
+  readonly volatile: boolean
+}
+
+/** What a turn has to write. `optional` says that losing the write to another turn does no harm. */
+export function afterTurn(
+  plan: Plan,
+  { fresh, lastGood }: Gathered,
+  { turn, volatile }: Storing,
+  base: () => Memo,
+): { readonly memo: Memo; readonly optional: boolean } | undefined {
+  const pins = turn !== undefined && plan.varies
+  const stored: Entry[] = []
+  let required = plan.dropped || (pins && (fresh.length > 0 || !plan.memo?.turns?.some(({ id }) => id === turn)))
+  let changed = false
+  for (const entry of fresh) {
+    if (entry.section.reason === undefined) required = true
+    else {
+      const need = plan.needs.find(({ section }) => section.declared === entry.section)
+      const { previous } = need ?? {}
+      if (!volatile && !pins && need?.section.onError !== "keep" && !previous && need?.why === "volatile") continue
+      changed ||=
+        need?.why !== "volatile" || previous?.digest !== entry.digest || entry.at - previous.at > carryVolatileFor / 2
+    }
+    stored.push(entry)
+  }
+  if (!required && !changed) return undefined
+
+  const memo = plan.memo ?? base()
+  const { epoch } = plan.index
+  const sameEpoch = memo.epoch === epoch
+  let turns = sameEpoch ? memo.turns : undefined
+  if (pins) {
+    const entries = [...plan.kept, ...stored].filter(({ section }) => section.reason ?? section.maxAge)
+    turns = [{ id: turn, entries }, ...(turns ?? none).filter(({ id }) => id !== turn)].slice(0, pinnedTurns)
+  }
+  // A last good value must stay out of date, which its old epoch no longer shows.
+  const retired = sameEpoch ? lastGood : lastGood.map((entry) => ({ ...entry, tick: -1 }))
+  return { memo: { ...memo, epoch, entries: plan.kept.concat(stored, retired), turns }, optional: !required }
+}

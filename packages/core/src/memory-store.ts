@@ -1,0 +1,230 @@
+import { randomUUID } from "node:crypto"
+import type { AuditRecord } from "@warmline/audit/record"
+import * as Schema from "effect/Schema"
+import { LRUCache } from "lru-cache"
+import { StoreError } from "./errors.ts"
+import { none } from "./resolved.ts"
+import {
+  type Invalidation,
+  type Invalidations,
+  type Known,
+  maxInvalidations,
+  maxRecords,
+  type SessionState,
+  type Space,
+  type Store,
+  sharedId,
+} from "./store.ts"
+import type { LogItem, SharedEntry, Value } from "./stored.ts"
+import { optionsGuard } from "./validate.ts"
+import { itemOverhead, itemValues, memoValues, recordWeight, valueOverhead } from "./weight.ts"
+
+export interface MemoryStoreOptions {
+  /** Default 100,000. Past either bound, the sessions idle longest are dropped. */
+  readonly maxSessions?: number
+  /** Default 512 MB, by an estimate that counts a character as a byte and shared text once. */
+  readonly maxBytes?: number
+}
+
+interface Held {
+  state: SessionState
+  expires: number
+  log: readonly LogItem[]
+  records: readonly AuditRecord[]
+  readonly room: Room
+  readonly key: string
+}
+
+/** One registry's sessions and invalidations. */
+interface Room {
+  readonly sessions: Map<string, Held>
+  /** Oldest first. */
+  readonly marks: Map<string, Invalidation>
+  readonly widened: Map<string, Invalidation>
+  current: Invalidations
+}
+
+const Bound = Schema.optional(Schema.Int.check(Schema.isGreaterThan(0)))
+const checkOptions = optionsGuard("memoryStore", Schema.Struct({ maxSessions: Bound, maxBytes: Bound }))
+const sessionOverhead = 600
+
+/** Keeps sessions in this process. It holds no timer: what has expired goes when the store is next used. */
+export function memoryStore(options: MemoryStoreOptions = {}): Store {
+  checkOptions(options)
+  const { maxSessions = 100_000, maxBytes = 512_000_000 } = options
+  const rooms = new Map<string, Room>()
+  const sharedUsers = new Map<string, number>()
+  const offers = new LRUCache<string, { readonly shared: SharedEntry; readonly expires: number }>({
+    maxSize: Math.ceil(maxBytes / 8),
+    sizeCalculation: ({ shared }) => valueOverhead + (shared.entry.text?.length ?? 0),
+  })
+  const prefix = randomUUID()
+  let stamps = 0
+  let bytes = 0
+
+  const count = (values: readonly Value[], sign: 1 | -1): void => {
+    for (const { section, text, digest } of values) {
+      let size = text?.length ?? 0
+      if (section.tier !== "session") {
+        const users = (sharedUsers.get(digest) ?? 0) + sign
+        if (users > 0) sharedUsers.set(digest, users)
+        else sharedUsers.delete(digest)
+        if (users !== (sign > 0 ? 1 : 0)) size = 0
+      }
+      bytes += sign * (size + valueOverhead)
+    }
+  }
+  const countItems = (items: readonly LogItem[], sign: 1 | -1): void => {
+    count(items.flatMap(itemValues), sign)
+    for (const item of items) bytes += sign * itemOverhead(item)
+  }
+  const countRecords = (records: readonly AuditRecord[], sign: 1 | -1): void => {
+    for (const record of records) bytes += sign * recordWeight(record)
+  }
+
+  const byUse = new LRUCache<Held, Held>({
+    maxSize: maxSessions,
+    sizeCalculation: () => 1,
+    dispose: (held) => {
+      held.room.sessions.delete(held.key)
+      bytes -= sessionOverhead
+      count(memoValues(held.state.memo), -1)
+      countItems(held.log, -1)
+      countRecords(held.records, -1)
+    },
+  })
+
+  const trim = (): void => {
+    while (bytes + offers.calculatedSize > maxBytes && byUse.size > 0) byUse.pop()
+  }
+  /** Trims after a session grew, and fails if even that session had to go. */
+  const fit = (held: Held): void => {
+    trim()
+    if (byUse.has(held)) return
+    const message = `One session is larger than the memory store's maxBytes of ${maxBytes}. Raise it.`
+    throw new StoreError({ reason: "unavailable", message })
+  }
+  const roomOf = ({ name }: Space): Room => {
+    let room = rooms.get(name)
+    if (!room) {
+      const current = { epoch: randomUUID(), seq: 0, added: none }
+      room = { sessions: new Map(), marks: new Map(), widened: new Map(), current }
+      rooms.set(name, room)
+    }
+    return room
+  }
+  const find = (space: Space, key: string, now: number = space.now()): Held | undefined => {
+    const held = roomOf(space).sessions.get(key)
+    if (!held || now < held.expires) return held
+    byUse.delete(held)
+    return undefined
+  }
+  const create = (room: Room, key: string, now: number): Held => {
+    for (let oldest = byUse.rvalues().next().value; oldest?.room === room && oldest.expires <= now; ) {
+      byUse.delete(oldest)
+      oldest = byUse.rvalues().next().value
+    }
+    const life = `${prefix}.${++stamps}`
+    const held = { state: { life, stamp: life, memo: undefined }, expires: now, log: none, records: none, room, key }
+    room.sessions.set(key, held)
+    byUse.set(held, held)
+    bytes += sessionOverhead
+    fit(held)
+    return held
+  }
+  const invalidationsFor = ({ current, marks, widened }: Room, known: Known): Invalidations => {
+    const since = known.epoch === current.epoch ? known.seq : 0
+    if (since >= current.seq) return current
+    return { ...current, added: [...widened.values(), ...marks.values()].filter(({ seq }) => seq > since) }
+  }
+  const sessions = (space: Space, start: string): string[] =>
+    [...roomOf(space).sessions.keys()].filter((key) => key.startsWith(start) && find(space, key))
+  const remove = (space: Space, key: string): void => {
+    const held = find(space, key)
+    if (held) byUse.delete(held)
+  }
+
+  return {
+    maxBytes,
+    open(space, key, known) {
+      const now = space.now()
+      const held = find(space, key, now) ?? create(roomOf(space), key, now)
+      byUse.get(held)
+      held.expires = now + space.sessionTtl
+      const { state } = held
+      const invalidations = invalidationsFor(held.room, known)
+      if (known.cursor === undefined) return { state, invalidations }
+      const seen = known.state?.life === state.life ? Number(known.cursor) : 0
+      const items = held.log.slice(seen <= held.log.length ? seen : 0)
+      return { state, invalidations, log: { items, cursor: String(held.log.length) } }
+    },
+    commit(space, key, base, memo) {
+      const held = find(space, key)
+      if (held?.state.stamp !== base.stamp) return undefined
+      count(memoValues(memo), 1)
+      count(memoValues(held.state.memo), -1)
+      held.state = { life: base.life, stamp: `${prefix}.${++stamps}`, memo }
+      fit(held)
+      return held.state
+    },
+    append(space, key, life, items) {
+      const held = find(space, key)
+      if (held?.state.life !== life) return false
+      held.log = extend(held.log, items)
+      countItems(items, 1)
+      fit(held)
+      return true
+    },
+    shared: (space, keys) => keys.map((key) => offered(space, key)),
+    share(space, key, offer, ttl, replaces) {
+      const held = offered(space, key)
+      if (held && (!replaces || sharedId(held) !== sharedId(replaces))) return held
+      offers.set(JSON.stringify([space.name, key]), { shared: offer, expires: space.now() + ttl })
+      trim()
+      return offer
+    },
+    invalidate(space, section, scope) {
+      const room = roomOf(space)
+      const seq = room.current.seq + 1
+      const key = JSON.stringify([section, scope])
+      room.current = { ...room.current, seq }
+      room.marks.delete(key)
+      room.marks.set(key, { section, scope, seq })
+      if (room.marks.size <= maxInvalidations) return
+      const [oldestKey, oldest] = room.marks.entries().next().value as [string, Invalidation]
+      room.marks.delete(oldestKey)
+      room.widened.set(oldest.section, { ...oldest, scope: "" })
+    },
+    remove,
+    erase(space, start) {
+      const keys = sessions(space, start)
+      for (const key of keys) remove(space, key)
+      return keys.length
+    },
+    sessions,
+    record(space, batches) {
+      for (const { session, life, records } of batches) {
+        const held = find(space, session)
+        if (held?.state.life !== life) continue
+        const all = extend(held.records, records)
+        countRecords(records, 1)
+        countRecords(all.splice(0, all.length - maxRecords), -1)
+        held.records = all
+      }
+      trim()
+    },
+    records: (space, key) => [...(find(space, key)?.records ?? none)],
+  }
+
+  function offered(space: Space, key: string): SharedEntry | undefined {
+    const offer = offers.get(JSON.stringify([space.name, key]))
+    return offer && space.now() < offer.expires ? offer.shared : undefined
+  }
+}
+
+/** Adds to a list that the store owns. The first items are copied, which leaves no spare capacity in an idle session. */
+function extend<T>(list: readonly T[], items: readonly T[]): T[] {
+  if (list === none) return items.slice()
+  for (const item of items) (list as T[]).push(item)
+  return list as T[]
+}

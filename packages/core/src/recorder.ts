@@ -1,0 +1,136 @@
+import type { Reset, SectionState } from "@warmline/audit/outline"
+import type { AuditRecord } from "@warmline/audit/record"
+import type { TurnRecord } from "@warmline/audit/turn-record"
+import * as Effect from "effect/Effect"
+import type { Engine, Local } from "./engine.ts"
+import type { StoreError } from "./errors.ts"
+import type { Turn } from "./memo/turn.ts"
+import { none } from "./resolved.ts"
+import { bulkDeadline } from "./store-call.ts"
+import type { Value } from "./stored.ts"
+
+/** Turns that changed nothing. They are only counted, so that a warm turn writes nothing. */
+export interface Quiet {
+  turns: number
+  time: number
+  readonly reset: Reset | undefined
+}
+
+const writeAfter = 50
+const writeAt = 500
+
+const sharedStates = new WeakMap<Value, SectionState>()
+
+export function stateOf(value: Value): SectionState {
+  const { name, reason, tier } = value.section
+  if (tier === "session") return reason ? { name, digest: value.digest, reason } : { name, digest: value.digest }
+  const state = sharedStates.get(value) ?? { name, digest: value.digest }
+  sharedStates.set(value, state)
+  return state
+}
+
+/** Calls a user's sink so that neither a throw nor a rejection reaches the caller. */
+export function deliver<T>(sink: (value: T) => unknown, value: T, onError: (error: Error) => void): void {
+  try {
+    const result = sink(value)
+    if (result instanceof Promise) result.catch(onError)
+  } catch (error) {
+    onError(error as Error)
+  }
+}
+
+/** Takes audit records to the store in batches, off the path of a turn. */
+export class Recorder {
+  readonly #engine: Engine
+  #waiting = new Map<Local, AuditRecord[]>()
+  #count = 0
+  #timer: NodeJS.Timeout | undefined
+  #soon = false
+  readonly #writing = new Set<Promise<unknown>>()
+
+  constructor(engine: Engine) {
+    this.#engine = engine
+  }
+
+  /** Records a turn of `session.resolve`. */
+  turn({ local, plan, added, errors, memo, now, wrote }: Turn): void {
+    if (!local) return
+    const full = wrote || !local.listed || errors.length > 0
+    const reset = memo?.reset
+    if (!full && added.length === 0 && (!local.quiet || local.quiet.reset?.count === reset?.count)) {
+      local.quiet ??= { turns: 0, time: now, reset }
+      local.quiet.turns++
+      local.quiet.time = now
+      return
+    }
+    local.listed = errors.length === 0
+    const values = full ? plan.kept.concat(added).filter((value) => value.text !== null) : added
+    const sections = values.map(stateOf)
+    this.add(local, { format: 1, kind: "turn", session: local.session.id, time: now, turns: 1, full, sections, reset })
+  }
+
+  add(local: Local, record: AuditRecord): void {
+    this.release(local)
+    this.#queue(local, record)
+    // What a program would miss if it ended now is written before it can.
+    if (this.#count >= writeAt) this.#write()
+    else if (!this.#soon && (record.kind !== "turn" || record.full)) {
+      this.#soon = true
+      setImmediate(() => this.#write())
+    }
+  }
+
+  /** Turns a session's count of quiet turns into a record. */
+  release(local: Local): void {
+    if (!local.quiet) return
+    const record: TurnRecord = {
+      format: 1,
+      kind: "turn",
+      session: local.session.id,
+      full: false,
+      sections: none,
+      ...local.quiet,
+    }
+    local.quiet = undefined
+    this.#queue(local, record)
+  }
+
+  /** Writes everything so far, and fails if it cannot. */
+  flush(): Effect.Effect<void, StoreError> {
+    return Effect.promise(() => Promise.all(this.#writing)).pipe(
+      Effect.andThen(() => {
+        for (const local of this.#engine.locals.values()) this.release(local)
+        return this.#send()
+      }),
+    )
+  }
+
+  #queue(local: Local, record: AuditRecord): void {
+    const { onRecord, onError, telemetry } = this.#engine
+    if (onRecord) deliver(onRecord, record, onError)
+    telemetry?.record(record)
+    const records = this.#waiting.get(local)
+    if (records) records.push(record)
+    else this.#waiting.set(local, [record])
+    this.#count++
+    this.#timer ??= setTimeout(() => this.#write(), writeAfter).unref()
+  }
+
+  #write(): void {
+    const writing = Effect.runPromise(this.#send()).catch(this.#engine.onError)
+    this.#writing.add(writing)
+    writing.finally(() => this.#writing.delete(writing))
+  }
+
+  /** A batch that fails is not sent again: it may have arrived, and a call must not be counted twice. */
+  #send(): Effect.Effect<void, StoreError> {
+    const { store, space } = this.#engine
+    const batches = [...this.#waiting].map(([{ session, life }, records]) => ({ session: session.key, life, records }))
+    clearTimeout(this.#timer)
+    this.#waiting = new Map()
+    this.#count = 0
+    this.#timer = undefined
+    this.#soon = false
+    return batches.length === 0 ? Effect.void : this.#engine.ask(() => store.record(space, batches), bulkDeadline)
+  }
+}

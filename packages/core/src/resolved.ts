@@ -1,0 +1,73 @@
+import { compareFrames, type Frame, frameOf, type Layer, Part, type Source, type Tier } from "@warmline/layout/part"
+import type { ComputeError, StoreError } from "./errors.ts"
+import type { Declared, Value } from "./stored.ts"
+
+export interface ResolvedSection {
+  readonly name: string
+  readonly text: string
+  readonly tier: Tier
+  readonly layer: Layer
+  readonly order: number
+  readonly source: Source | undefined
+  /** A digest of the text. */
+  readonly fingerprint: string
+}
+
+/** The current values of a session's sections. */
+export interface Resolved {
+  /** The sections of the system prompt that have text, in layout order. */
+  readonly sections: readonly ResolvedSection[]
+  /** The same for those with `placement: "user"`. */
+  readonly userSections: readonly ResolvedSection[]
+  /** The store was unusable, or a section fell back on its `onError`. `errors` says which. */
+  readonly degraded: boolean
+  readonly errors: ReadonlyArray<ComputeError | StoreError>
+}
+
+export const none: readonly never[] = Object.freeze([])
+
+const frames = new WeakMap<Declared, Frame>()
+const sharedParts = new WeakMap<Value, Part>()
+
+export function frameFor(section: Declared): Frame {
+  let frame = frames.get(section)
+  if (!frame) {
+    frame = frameOf(section)
+    frames.set(section, frame)
+  }
+  return frame
+}
+
+function partFor(value: Value, text: string): Part {
+  const shared = value.section.tier !== "session"
+  let part = shared ? sharedParts.get(value) : undefined
+  if (!part) {
+    part = new Part(frameFor(value.section), text, value.digest)
+    if (shared) sharedParts.set(value, part)
+  }
+  return part
+}
+
+/** Values mostly arrive in layout order, so this searches from the end. */
+function insert(parts: Part[], part: Part): void {
+  let index = parts.length
+  for (; index > 0 && compareFrames((parts[index - 1] as Part).frame, part.frame) > 0; index--) {
+    parts[index] = parts[index - 1] as Part
+  }
+  parts[index] = part
+}
+
+/** Adds values to the sections of `base`. */
+export function resolvedFrom(values: readonly Value[], errors: Resolved["errors"] = none, base?: Resolved): Resolved {
+  const system = base ? [...(base.sections as readonly Part[])] : []
+  const user = base ? [...(base.userSections as readonly Part[])] : []
+  for (const value of values) {
+    if (value.text !== null) insert(value.section.placement === "user" ? user : system, partFor(value, value.text))
+  }
+  return Object.freeze({
+    sections: Object.freeze(system),
+    userSections: user.length === 0 ? none : Object.freeze(user),
+    degraded: errors.length > 0,
+    errors,
+  })
+}

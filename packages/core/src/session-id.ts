@@ -1,0 +1,25 @@
+import type { SessionRef } from "./engine.ts"
+import { InvalidInputError } from "./errors.ts"
+import { limits } from "./limits.ts"
+import { type SessionId, sessionKey } from "./session-key.ts"
+import { kindOf } from "./validate.ts"
+
+function refuse(problem: string): never {
+  const fix = "Use a string or a tuple of strings, such as [tenant, user, chatId]."
+  throw new InvalidInputError({ message: `A session id ${problem}. ${fix}` })
+}
+
+/** Throws `InvalidInputError`. A string is the same id as the tuple of that one string. */
+export function sessionRef(id: SessionId): SessionRef {
+  const parts: readonly unknown[] = Array.isArray(id) ? id.slice() : [id]
+  if (parts.length === 0 || parts.length > limits.idParts)
+    refuse(`has ${parts.length} parts, not 1 to ${limits.idParts}`)
+  let length = 0
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index]
+    if (typeof part !== "string" || part === "") refuse(`has ${kindOf(part)} as part ${index + 1}`)
+    length += part.length
+  }
+  if (length > limits.idLength) refuse(`is longer than ${limits.idLength} characters`)
+  return { id: parts as string[], key: sessionKey(parts as string[]) }
+}

@@ -1,0 +1,40 @@
+import * as Effect from "effect/Effect"
+import { StoreError } from "./errors.ts"
+import type { Awaitable } from "./store.ts"
+import { messageOf } from "./validate.ts"
+
+/** A turn makes no further store calls once one has failed, so an outage delays it by this much at most. */
+export const turnDeadline = 1_000
+/** For work that grows with the store, such as an erase or an audit. */
+export const bulkDeadline = 60_000
+
+function toStoreError(cause: unknown): StoreError {
+  if (cause instanceof StoreError) return cause
+  return new StoreError({ reason: "unavailable", cause, message: `The store is unavailable: ${messageOf(cause)}` })
+}
+
+/** Calls a store. One that answers at once, as the memory store does, costs no timer. */
+export function callStore<A>(call: () => Awaitable<A>, deadline: number): Effect.Effect<A, StoreError> {
+  return Effect.suspend(() => {
+    let result: Awaitable<A>
+    try {
+      result = call()
+    } catch (cause) {
+      return Effect.fail(toStoreError(cause))
+    }
+    if (!(result instanceof Promise)) return Effect.succeed(result)
+    return Effect.callback<A, StoreError>((resume) => {
+      const late = (): void => resume(Effect.fail(toStoreError(`no answer within ${deadline} ms`)))
+      // A busy process can reach the timer before it reads an answer that came in time, so let it read first.
+      const timer = setTimeout(() => setImmediate(late), deadline)
+      const finish = (outcome: Effect.Effect<A, StoreError>): void => {
+        clearTimeout(timer)
+        resume(outcome)
+      }
+      result.then(
+        (value) => finish(Effect.succeed(value)),
+        (cause) => finish(Effect.fail(toStoreError(cause))),
+      )
+    })
+  })
+}

@@ -1,0 +1,63 @@
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { InvalidInputError } from "./errors.ts"
+
+/** Milliseconds, or a string such as `"5 minutes"`. */
+export type DurationInput = Duration.Input
+
+function millisOf(input: unknown): number {
+  const duration = Duration.fromInput(input as DurationInput)
+  return duration._tag === "Some" ? Duration.toMillis(duration.value) : Number.NaN
+}
+
+export const PositiveDuration = Schema.declare(
+  (input): input is DurationInput => millisOf(input) > 0 && Number.isFinite(millisOf(input)),
+  { expected: 'a positive, finite duration: milliseconds, or a string such as "5 minutes"' },
+)
+
+export const AnyFunction = Schema.declare(
+  (input): input is (...args: never) => unknown => typeof input === "function",
+  {
+    expected: "a function",
+  },
+)
+
+export function toMillis(input: DurationInput): number {
+  return Math.ceil(Duration.toMillis(input))
+}
+
+/** Makes a function that says on one line what is wrong with a value, if anything is. Unknown keys are wrong. */
+export function checker(schema: Schema.ConstraintDecoder<unknown>): (input: unknown) => string | undefined {
+  const decode = Schema.decodeUnknownResult(schema, { onExcessProperty: "error" })
+  return (input) => {
+    const result = decode(input)
+    return result._tag === "Failure" ? result.failure.message.replace(/\s*\n\s*/g, " ") : undefined
+  }
+}
+
+/** Makes a function that throws an `InvalidInputError` for options that do not fit the schema. */
+export function optionsGuard(owner: string, schema: Schema.ConstraintDecoder<unknown>): (input: unknown) => void {
+  const check = checker(schema)
+  return (input) => {
+    const problem = check(input)
+    if (problem) throw new InvalidInputError({ message: `The options of ${owner} are not valid. ${problem}` })
+  }
+}
+
+/** Runs checks that throw `E` as an effect that fails with it. */
+export function attempt<A, E>(run: () => A): Effect.Effect<A, E> {
+  return Effect.try({ try: run, catch: (error) => error as E })
+}
+
+/** Names a value's type for a message, without showing the value. */
+export function kindOf(value: unknown): string {
+  if (value === undefined || value === null) return String(value)
+  if (value === "") return "an empty string"
+  if (typeof value === "object") return Array.isArray(value) ? "an array" : "an object"
+  return `a ${typeof value}`
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message || error.name : String(error)
+}
