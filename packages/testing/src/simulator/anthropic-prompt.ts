@@ -3,7 +3,7 @@ import { baseModelId } from "@warmline/models/model"
 import { betaOf, isTurnScoped, type MessagesRequest } from "./anthropic-request.ts"
 import { Binding, isCompaction, isThinking, roleKey } from "./binding.ts"
 import { blocksOf, type Exchange } from "./exchange.ts"
-import { chain, type Facts, keyOf, ttlOf } from "./measure.ts"
+import { chain, type Facts, keyOf, looseKeyOf, ttlOf } from "./measure.ts"
 import { refuse } from "./refusal.ts"
 import type { ContentBlock, Json, WireMessage } from "./types.ts"
 
@@ -35,7 +35,7 @@ const neutralBetas = new Set<string>([betaOf.threads, betaOf.onDemand])
 
 /** The settings that invalidate the cache from `tools`, from `system` and from `messages` on. */
 function settingKeys(request: MessagesRequest, exchange: Exchange): [number, number, number] {
-  const { thinking, output_config: output, tools = [], tool_choice: choice } = request
+  const { thinking, output_config: output, tools, tool_choice: choice } = request
   const mode = thinking?.type === "disabled" ? undefined : thinking?.type
   const betas = [...new Set(exchange.betas)].filter((beta) => !neutralBetas.has(beta)).sort()
   let citations = false
@@ -47,11 +47,11 @@ function settingKeys(request: MessagesRequest, exchange: Exchange): [number, num
       images ||= block.type === "image" || (Array.isArray(block.content) && exchange.measure(block).image)
     }
   }
-  const loose = (value: object | undefined): number => exchange.measure({ ...value }).loose
+  const webTools = tools?.filter(isWebTool).map((tool) => exchange.measure(tool).exact)
   return [
     keyOf([baseModelId(request.model), mode, thinking?.budget_tokens, output?.effort ?? "high"]),
-    keyOf([tools?.filter(isWebTool).map(loose), citations, request.speed === "fast", output?.format]),
-    keyOf([loose(choice ?? { type: "auto" }), images, betas, loose(request.context_management)]),
+    keyOf([webTools ?? [], citations, request.speed === "fast", output?.format]),
+    looseKeyOf([choice ?? { type: "auto" }, images, betas, request.context_management]),
   ]
 }
 

@@ -49,8 +49,7 @@ export class Binding {
   }
 
   #seal(block: ContentBlock): number {
-    const text = this.#exchange.measure({ type: "text", text: String(block.thinking ?? "") })
-    return chain(chain(this.#head, this.#history), text.exact)
+    return chain(chain(this.#head, this.#history), keyOf(block.thinking ?? ""))
   }
 
   /** Takes in a thinking block, and says whether it was made for this prefix. */

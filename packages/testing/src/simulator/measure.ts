@@ -61,6 +61,11 @@ function sorted(value: unknown): unknown {
   return mapSorted(value, sorted)
 }
 
+/** A hash that ignores key order. */
+export function looseKeyOf(value: unknown): number {
+  return keyOf(sorted(value))
+}
+
 export function ttlOf(marker: unknown): Ttl {
   const { type, ttl = "5m" } = marker as Json
   if (type !== "ephemeral" || (ttl !== "5m" && ttl !== "1h")) {
@@ -96,7 +101,7 @@ function study(block: Json, override: SimulatorOptions["tokens"]): Facts {
   const exact = keyOf(json)
   return {
     exact,
-    loose: typeof text === "string" ? exact : keyOf(sorted(plain)),
+    loose: typeof text === "string" ? exact : looseKeyOf(plain),
     tokens: override?.(plain) ?? estimateTokens(chars) + images * imageTokens,
     markers,
     blank: plain.type === "text" && !/\S/.test(plain.text ?? ""),

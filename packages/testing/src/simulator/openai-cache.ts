@@ -83,7 +83,7 @@ function prefixesOf(request: WireRequest, turns: readonly Turn[], exchange: Exch
   let tokens = 0
   const prefixes: Prefix[] = []
   for (const { role, parts } of [{ role: "tools", parts: request.tools ?? [] }, ...turns]) {
-    key = chain(key, exchange.measure({ role }).exact)
+    key = chain(key, keyOf(role))
     for (const [at, part] of parts.entries()) {
       const facts = exchange.measure(part)
       const long = !exchange.model.breakpoints && typeof part.text === "string" ? part.text : ""
