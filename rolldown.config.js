@@ -13,13 +13,14 @@ const shared = {
   tsconfig: "tsconfig.json",
   // Workspace packages are bundled. Every other package is the user's to install.
   external: /^(?!@warmline\/|warmline(?:\/|$))(?![A-Za-z]:[\\/])[@\w]/,
+  onLog: (level, log, report) => report(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log),
 }
 
 export default defineConfig([
   {
     ...shared,
     input: { ...subpaths, cli: "./apps/cli/src/main.ts" },
-    output: { dir: "dist", chunkFileNames: "chunks/[name].js" },
+    output: { dir: "dist", chunkFileNames: "chunks/[name].js", cleanDir: true },
   },
   {
     ...shared,
