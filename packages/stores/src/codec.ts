@@ -1,0 +1,110 @@
+import { deflateSync, inflateSync } from "node:zlib"
+import type { Declared, Entry, LogItem, Memo, Value } from "@warmline/core/stored"
+import { digest } from "@warmline/layout/digest"
+import { LRUCache } from "lru-cache"
+import type { Guard, Stored, StoredItem, StoredMemo } from "./schema.ts"
+
+const longestPlain = 1024
+const maxOutputLength = 256 * 2 ** 20
+
+/** JSON, or zlib in base64 once it is long. A memo repeats itself enough to shrink to a fifth. */
+export function pack(value: object): string {
+  const json = JSON.stringify(value)
+  return json.length <= longestPlain ? json : deflateSync(json, { level: 1 }).toString("base64")
+}
+
+/** The packed value, or undefined if it is damaged or has another shape. */
+export function unpack<T>(packed: string, guard: Guard<T>): T | undefined {
+  try {
+    const json = packed.startsWith("{") ? packed : inflateSync(Buffer.from(packed, "base64"), { maxOutputLength })
+    const value: unknown = JSON.parse(json.toString())
+    return guard(value) ? value : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export function isPrivate(value: Stored<Value>): boolean {
+  return value.section.tier === "session"
+}
+
+/** Whether the value has a text that is stored once for all sessions. */
+export function hasSharedText(value: Stored<Value>): boolean {
+  return value.digest !== "" && !isPrivate(value)
+}
+
+export function withoutText<V extends Value>({ text: _, ...rest }: V): Stored<V> {
+  return rest
+}
+
+export function entriesOf<E>(memo: {
+  readonly entries: readonly E[]
+  readonly turns?: ReadonlyArray<{ readonly entries: readonly E[] }> | undefined
+}): readonly E[] {
+  return memo.turns ? [...memo.entries, ...memo.turns.flatMap((turn) => turn.entries)] : memo.entries
+}
+
+export function packMemo(memo: Memo): string {
+  const turns = memo.turns?.map((turn) => ({ ...turn, entries: turn.entries.map(withoutText) }))
+  return pack({ ...memo, entries: memo.entries.map(withoutText), turns } satisfies StoredMemo)
+}
+
+/** A log item keeps its private text inside it, since the memo drops a text as soon as it is replaced. */
+export function packItem(item: LogItem): string {
+  if (item.type !== "baseline") return pack(item)
+  return pack({ ...item, values: item.values.map((value) => (isPrivate(value) ? value : withoutText(value))) })
+}
+
+/** Finds the text of a stored value. */
+export type TextOf = (value: Stored<Value>) => string | undefined
+
+/** Puts texts back into stored values. Equal declarations and shared entries come out as one object. */
+export class Restorer {
+  readonly #sections = new LRUCache<string, Declared>({ maxSize: 2 ** 21, sizeCalculation: (_, key) => key.length })
+  readonly #entries = new LRUCache<string, Entry>({
+    maxSize: 2 ** 24,
+    sizeCalculation: (entry, key) => key.length + (entry.text?.length ?? 0),
+  })
+
+  /** Undefined if the text is missing or does not match its digest. */
+  value<V extends Value>(stored: Stored<V>, textOf: TextOf): V | undefined {
+    const inline = stored.text && digest(stored.text) === stored.digest ? stored.text : undefined
+    const text = stored.digest === "" ? null : (inline ?? textOf(stored))
+    if (text === undefined) return undefined
+    return { ...stored, section: intern(this.#sections, stored.section, () => stored.section), text } as V
+  }
+
+  entry(stored: Stored<Entry>, textOf: TextOf): Entry | undefined {
+    if (isPrivate(stored)) return this.value<Entry>(stored, textOf)
+    return intern(this.#entries, stored, () => this.value<Entry>(stored, textOf))
+  }
+
+  /** An entry whose text is gone is left out, so that it is computed again. */
+  memo(stored: StoredMemo, textOf: TextOf): Memo {
+    const restore = (entries: ReadonlyArray<Stored<Entry>>): Entry[] =>
+      entries.flatMap((entry) => this.entry(entry, textOf) ?? [])
+    const { turns, ...rest } = stored
+    const memo = { ...rest, entries: restore(stored.entries) }
+    return turns ? { ...memo, turns: turns.map((turn) => ({ ...turn, entries: restore(turn.entries) })) } : memo
+  }
+
+  /** Undefined for a baseline that lacks a text: part of one would be a prompt that was never sent. */
+  item(stored: StoredItem, textOf: TextOf): LogItem | undefined {
+    if (stored.type !== "baseline") return stored
+    const values = stored.values.flatMap((value) => this.value<Value>(value, textOf) ?? [])
+    return values.length === stored.values.length ? { ...stored, values } : undefined
+  }
+}
+
+function intern<T extends object, Made extends T | undefined>(
+  cache: LRUCache<string, T>,
+  stored: object,
+  make: () => Made,
+): T | Made {
+  const key = JSON.stringify(stored)
+  const found = cache.get(key)
+  if (found) return found
+  const made = make()
+  if (made) cache.set(key, made)
+  return made
+}

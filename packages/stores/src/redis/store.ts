@@ -1,0 +1,168 @@
+import { InvalidInputError } from "@warmline/core/errors"
+import { parseSessionKey, sessionKey } from "@warmline/core/session-key"
+import type { Space } from "@warmline/core/store"
+import { chunksOf } from "effect/Array"
+import { type Backend, nonce, type SharedRow } from "../backend.ts"
+import { EncodedStore, type PersistentStore } from "../persistent-store.ts"
+import { type Client, deadline, Link } from "./link.ts"
+import { scan } from "./scan.ts"
+
+/**
+ * Keeps sessions in Redis or Valkey 7 or later, on your ioredis client or cluster client.
+ * It sends nothing until it is used, and never closes the client.
+ */
+export function redisStore(client: Client): PersistentStore {
+  if (typeof client?.call !== "function" || typeof client.status !== "string") {
+    throw new InvalidInputError({ message: "redisStore needs an ioredis client, as in redisStore(new Redis(url))." })
+  }
+  return new EncodedStore(redisBackend(client))
+}
+
+const root = "warmline:"
+
+interface Keys {
+  readonly invalidations: string
+  readonly session: string
+  readonly shared: string
+  readonly text: string
+}
+
+const spaces = new WeakMap<Space, Keys>()
+
+function keys(space: Space): Keys {
+  let found = spaces.get(space)
+  if (!found) {
+    const base = root + sessionKey([space.name])
+    found = { invalidations: `${base}i`, session: `${base}s/`, shared: `${base}e/`, text: `${base}t/` }
+    spaces.set(space, found)
+  }
+  return found
+}
+
+/** An integer reply. A client with `stringNumbers` gives it as a string. */
+type Int = number | string
+type Maybe = string | null
+type Pair = [id: string, entry: string] | null
+type OpenReply = [string, string, Int, Maybe, string[], Int, string, Maybe, string[], Int]
+
+const yes = (reply: Int): boolean => Number(reply) === 1
+const flag = (on: boolean): string => (on ? "1" : "0")
+const ttlOf = (space: Space): string => String(Math.ceil(space.sessionTtl))
+const sharedRow = (pair: Pair): SharedRow | undefined => (pair ? { id: pair[0], entry: pair[1] } : undefined)
+
+function redisBackend(client: Client): Backend {
+  const link = new Link(client)
+  const onSession = <Reply>(name: string, space: Space, session: string, args?: string[]): Promise<Reply> =>
+    link.run(name, keys(space).session + session, args)
+
+  return {
+    now: () => Date.now(),
+
+    async unchanged(space, session, stamp, known) {
+      const key = keys(space).invalidations
+      const [head, current] = await Promise.all([link.read(key, "head", key), onSession("stamp", space, session)])
+      return current === stamp && head === known.epoch + known.seq
+    },
+
+    async open(space, session, held, renew, cursor) {
+      const args = [nonce(), ttlOf(space), flag(renew), held.life, held.stamp, String(held.revision)]
+      if (cursor !== undefined) args.push(cursor)
+      const reply = await onSession<OpenReply>("open", space, session, args)
+      const [life, stamp, revision, memo, texts, doubted, pins, position, items, restarted] = reply
+      return {
+        life,
+        stamp,
+        revision: Number(revision),
+        memo: memo ?? undefined,
+        texts,
+        doubted: yes(doubted),
+        pins: pins.match(/\S+/g) ?? [],
+        log: position === null ? undefined : { items, cursor: position },
+        restarted: yes(restarted),
+      }
+    },
+
+    async invalidations(space, known, renew) {
+      const key = keys(space).invalidations
+      const args = [ttlOf(space), flag(renew), known.epoch, String(known.seq)]
+      const reply = link.read<[string, Int, string[], Int]>(`${key} ${args}`, "changes", key, [nonce(), ...args])
+      const [epoch, seq, members, restarted] = await reply
+      const added = chunksOf(members, 2).map(([member, score]) => {
+        const [section = "", scope = ""] = parseSessionKey(member)
+        return { section, scope, seq: Number(score) }
+      })
+      return { epoch, seq: Number(seq), added, restarted: yes(restarted) }
+    },
+
+    async commit(space, session, stamp, { memo, texts }) {
+      const args = [nonce(), stamp, memo]
+      for (const [digest, text] of texts) args.push(digest, text ?? "")
+      const reply = await onSession<[string, Int] | null>("commit", space, session, args)
+      return reply ? { stamp: reply[0], revision: Number(reply[1]) } : undefined
+    },
+
+    append: (space, session, life, items, pins) =>
+      onSession<Int>("append", space, session, [life, pins.join(" "), ...items]).then(yes),
+
+    shared(space, name) {
+      const key = keys(space).shared + sessionKey([name])
+      return link.read<Pair>(key, "shared", key).then(sharedRow)
+    },
+
+    share(space, name, { id, entry }, ttl, replaces) {
+      const key = keys(space).shared + sessionKey([name])
+      return link.run<Pair>("share", key, [id, entry, String(ttl), replaces]).then(sharedRow)
+    },
+
+    async text(space, digest) {
+      const key = keys(space).text + digest
+      return (await link.read<Maybe>(key, "text", key)) ?? undefined
+    },
+
+    keepText: (space, digest, ttl, text) =>
+      link.run<Int>("keep", keys(space).text + digest, text ? [String(ttl), text] : [String(ttl)]).then(yes),
+
+    async invalidate(space, section, scope) {
+      await link.run("invalidate", keys(space).invalidations, [nonce(), ttlOf(space), sessionKey([section, scope])])
+    },
+
+    // Other writes are fenced by a stamp or a life. A removal is unconditional, so it carries a deadline on the
+    // server's clock: one that arrives after its caller was told of a failure does nothing.
+    async remove(space, session) {
+      const now = Number(await onSession<Int>("clock", space, session))
+      return yes(await onSession<Int>("remove", space, session, [String(now + deadline)]))
+    },
+
+    async sessions(space, prefix) {
+      const { session } = keys(space)
+      const found = new Set<string>()
+      await scan(client, link, session + prefix, (key) => found.add(key.slice(session.length)))
+      return [...found]
+    },
+
+    async record(space, writes) {
+      await Promise.all(
+        writes.map(({ session, life, records }) => onSession("record", space, session, [nonce(), life, ...records])),
+      )
+    },
+
+    records: (space, session) => onSession("records", space, session),
+
+    async peek(space, session) {
+      const reply = await onSession<[Maybe, string[], ...Int[]] | null>("peek", space, session)
+      if (!reply) return undefined
+      const [memo, texts, ...counts] = reply
+      const [ttl = 0, expiresIn = 0, logItems = 0, records = 0] = counts.map(Number)
+      return { memo: memo ?? undefined, texts, ttl, expiresIn, logItems, records }
+    },
+
+    async registries() {
+      const names = new Set<string>()
+      await scan(client, link, root, (key) => {
+        const [name] = parseSessionKey(key.slice(root.length))
+        if (name) names.add(name)
+      })
+      return [...names]
+    },
+  }
+}

@@ -1,0 +1,76 @@
+import type { Opened, SessionState, Space } from "@warmline/core/store"
+import type { Memo, Value } from "@warmline/core/stored"
+import { digest } from "@warmline/layout/digest"
+import type { SessionRow } from "./backend.ts"
+import { entriesOf, hasSharedText, isPrivate, type Restorer, type TextOf, unpack } from "./codec.ts"
+import { isItem, isMemo, type Stored } from "./schema.ts"
+import type { SharedTexts } from "./shared-texts.ts"
+
+/** No invalidations ever have this epoch, so a memo that is given it is computed again, and the log is kept. */
+const lostEpoch = "lost"
+
+/** A memo's private texts by digest. */
+export function privateTexts(memo: Memo | undefined): Map<string, string> {
+  const texts = new Map<string, string>()
+  for (const entry of memo ? entriesOf(memo) : []) {
+    if (entry.text !== null && isPrivate(entry)) texts.set(entry.digest, entry.text)
+  }
+  return texts
+}
+
+/** Decodes one read of a session, leaving out what is damaged and noting it in `faults`. */
+export class SessionReader {
+  readonly faults = new Set<string>()
+  /** A private text was neither in the row nor held already. */
+  incomplete = false
+  readonly #space: Space
+  readonly #texts: SharedTexts
+  readonly #restorer: Restorer
+
+  constructor(space: Space, texts: SharedTexts, restorer: Restorer) {
+    this.#space = space
+    this.#texts = texts
+    this.#restorer = restorer
+  }
+
+  /** `earlier` is the state whose private texts the row leaves out. */
+  async memo(row: Pick<SessionRow, "memo" | "texts">, earlier?: SessionState): Promise<Memo | undefined> {
+    const stored = row.memo === undefined ? undefined : unpack(row.memo, isMemo)
+    if (!stored) return undefined
+    const own = privateTexts(earlier?.memo)
+    for (const text of row.texts) own.set(digest(text), text)
+    const sharedText = await this.sharedTexts(entriesOf(stored))
+    return this.#restorer.memo(stored, (value) => {
+      if (!isPrivate(value)) return sharedText(value)
+      if (!own.has(value.digest)) {
+        this.incomplete = true
+        this.faults.add(`the text of section ${JSON.stringify(value.section.name)}`)
+      }
+      return own.get(value.digest)
+    })
+  }
+
+  async state(row: SessionRow, earlier: SessionState | undefined): Promise<SessionState> {
+    if (row.restarted) this.faults.add("the session")
+    if (earlier?.stamp === row.stamp) return earlier
+    const memo = await this.memo(row, earlier)
+    if (!memo && row.revision > 0) this.faults.add("the memo")
+    return { life: row.life, stamp: row.stamp, memo: memo && row.doubted ? { ...memo, epoch: lostEpoch } : memo }
+  }
+
+  async log({ log }: SessionRow): Promise<Opened["log"]> {
+    if (!log) return undefined
+    const stored = log.items.flatMap((item) => unpack(item, isItem) ?? [])
+    const textOf = await this.sharedTexts(stored.flatMap((item) => (item.type === "baseline" ? item.values : [])))
+    const items = stored.flatMap((item) => this.#restorer.item(item, textOf) ?? [])
+    if (items.length < log.items.length) this.faults.add(`${log.items.length - items.length} of the ledger's items`)
+    return { items, cursor: log.cursor }
+  }
+
+  /** Fetches the shared texts that these values point to. */
+  async sharedTexts(values: ReadonlyArray<Stored<Value>>): Promise<TextOf> {
+    const digests = values.filter(hasSharedText).map((value) => value.digest)
+    const texts = await this.#texts.load(this.#space, digests, () => this.faults.add("a shared text"))
+    return (value) => (isPrivate(value) ? undefined : texts.get(value.digest))
+  }
+}
