@@ -1,0 +1,88 @@
+import assert from "node:assert/strict"
+import { setTimeout as sleep } from "node:timers/promises"
+import { type Invalidations, maxInvalidations } from "@warmline/core/store"
+import type { SharedEntry } from "@warmline/core/stored"
+import { after, type Cases, cold, entry, memo, same, write } from "./samples.ts"
+
+function offer(text: string | null): SharedEntry {
+  return { epoch: "epoch", entry: entry("policy", text, "group") }
+}
+
+function spelled({ added }: Invalidations): string[] {
+  return added.toSorted((x, y) => x.seq - y.seq).map(({ section, scope }) => `${section}|${scope}`)
+}
+
+export const registryCases: Cases = {
+  async "shares the first offer, and replaces only what the caller saw"({ a, b, space }) {
+    const key = '{a} "key" */'
+    same(await a.shared(space, [key]), [undefined])
+    const won = await Promise.all([a, b, a, b].map((store, at) => store.share(space, key, offer(`${at}`), 60_000)))
+    for (const holder of won) same(holder, won[0])
+    same(await b.share(space, key, offer("late"), 60_000, offer("never stored")), won[0])
+    same(await b.share(space, key, offer(null), 60_000, won[0]), offer(null))
+    same(await a.share(space, key, offer("late"), 60_000, won[0]), offer(null))
+    same(await a.shared(space, ["other", key]), [undefined, offer(null)])
+  },
+
+  async "frees a shared key after its time, and keeps the text for sessions that hold it"({ a, b, space }) {
+    const { entry } = await a.share(space, "key", offer("first"), 50)
+    await write(a, space, "s/", memo(entry))
+    await sleep(80)
+    same(await b.shared(space, ["key"]), [undefined])
+    same(await b.share(space, "key", offer("second"), 60_000), offer("second"))
+    same((await b.open(space, "s/", cold)).state.memo, memo(entry))
+  },
+
+  async "shows an invalidation to the next read of any session"({ a, b, space }) {
+    const first = await b.open(space, "s/", cold)
+    await a.invalidate(space, "policy", "")
+    await a.invalidate(space, "a/b %0041 🙂", '["tenant"]/x')
+    const second = await b.open(space, "s/", after(first))
+    assert.equal(second.state, first.state)
+    assert.equal(second.invalidations.epoch, first.invalidations.epoch)
+    same(spelled(second.invalidations), ["policy|", 'a/b %0041 🙂|["tenant"]/x'])
+    same((await b.open(space, "s/", after(second))).invalidations.added, [])
+
+    await a.invalidate(space, "policy", "")
+    const third = (await b.open(space, "other/", { ...after(second), state: undefined })).invalidations
+    same(third.added, [{ section: "policy", scope: "", seq: third.seq }])
+    assert.ok(third.seq > second.invalidations.seq)
+  },
+
+  async "gives every invalidation to a caller from another epoch"({ a, b, space }) {
+    await a.invalidate(space, "policy", "")
+    same(spelled((await b.open(space, "s/", { ...cold, epoch: "another", seq: 99 })).invalidations), ["policy|"])
+  },
+
+  async "numbers invalidations apart, and past the limit widens them without dropping any"({ a, b, space }) {
+    const scopes = Array.from({ length: maxInvalidations + 100 }, (_, at) => `scope ${at}`)
+    await a.invalidate(space, "oldest", "scope")
+    const { seq: oldestSeq } = (await b.open(space, "s/", cold)).invalidations
+    for (let at = 0; at < scopes.length; at += 20) {
+      await Promise.all(scopes.slice(at, at + 20).map((scope, n) => (n % 2 ? a : b).invalidate(space, "policy", scope)))
+    }
+    const { added } = (await b.open(space, "s/", cold)).invalidations
+    assert.ok(added.length <= maxInvalidations + 2)
+    assert.equal(new Set(added.map(({ seq }) => seq)).size, added.length)
+    const whole = (name: string): number => added.find(({ section, scope }) => section === name && !scope)?.seq ?? 0
+    assert.ok(whole("oldest") >= oldestSeq)
+    const kept = added.filter(({ scope }) => scope !== "")
+    assert.ok(whole("policy") >= oldestSeq + scopes.length - kept.length)
+    assert.ok(kept.some(({ scope }) => scope === scopes.at(-1)))
+  },
+
+  async "keeps registries apart, whatever their names"({ a, b, space }) {
+    await write(a, space, "s/", memo(entry("x", "ours")))
+    await a.share(space, "key", offer("ours"), 60_000)
+    await a.invalidate(space, "policy", "")
+    for (const name of [`${space.name}/s`, `${space.name}:`, `${space.name.slice(0, -1)}*`, space.name.toUpperCase()]) {
+      const other = { ...space, name }
+      same([await b.sessions(other, ""), await b.shared(other, ["key"])], [[], [undefined]])
+      const { state, invalidations } = await b.open(other, "s/", cold)
+      same([state.memo, invalidations.added], [undefined, []])
+      assert.equal(await b.erase(other, ""), 1)
+    }
+    same(await b.sessions(space, ""), ["s/"])
+    same((await b.open(space, "s/", cold)).state.memo, memo(entry("x", "ours")))
+  },
+}

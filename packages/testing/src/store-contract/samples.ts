@@ -1,0 +1,56 @@
+import assert from "node:assert/strict"
+import type { AuditRecord } from "@warmline/audit/record"
+import type { Known, Opened, SessionState, Space, Store } from "@warmline/core/store"
+import type { Entry, LogItem, Memo } from "@warmline/core/stored"
+import { digest } from "@warmline/layout/digest"
+import type { Tier } from "@warmline/layout/part"
+
+/** Two workers' handles on the same data, and a registry that has none yet. */
+export interface Setting {
+  readonly a: Store
+  readonly b: Store
+  readonly space: Space
+}
+
+export type Cases = Readonly<Record<string, (setting: Setting) => Promise<void>>>
+
+export const cold: Known = { state: undefined, epoch: "", seq: 0 }
+
+/** What a caller knows after this read. */
+export function after({ state, invalidations: { epoch, seq }, log }: Opened): Known {
+  return { state, epoch, seq, cursor: log?.cursor }
+}
+
+export function entry(name: string, text: string | null, tier: Tier = "session"): Entry {
+  const section = { name, tier, layer: "context", order: 0, version: 0 } as const
+  return { section, text, digest: text === null ? "" : digest(text), key: "", at: 1, why: "new", tick: 0, seq: 0 }
+}
+
+export function memo(...entries: Entry[]): Memo {
+  return { epoch: "epoch", family: "family", tick: 0, resets: {}, entries }
+}
+
+export function reply(id: string): LogItem {
+  return { type: "reply", id, checkpoint: "checkpoint", reply: "reply" }
+}
+
+export function baseline(...entries: Entry[]): LogItem {
+  return { type: "baseline", id: "b", values: entries.map(({ section, text, digest }) => ({ section, text, digest })) }
+}
+
+export function record(time: number): AuditRecord {
+  return { format: 1, kind: "turn", session: ["s"], time, turns: 1, full: false, sections: [] }
+}
+
+/** Compares as JSON, where an undefined field is an absent one. */
+export function same(actual: unknown, expected: unknown): void {
+  assert.deepEqual(JSON.parse(JSON.stringify([actual])), JSON.parse(JSON.stringify([expected])))
+}
+
+/** Gives a session this memo. */
+export async function write(store: Store, space: Space, session: string, value: Memo): Promise<SessionState> {
+  const { state } = await store.open(space, session, cold)
+  const next = await store.commit(space, session, state, value)
+  assert.ok(next, "a commit on the current state was refused")
+  return next
+}

@@ -1,0 +1,188 @@
+import assert from "node:assert/strict"
+import { setTimeout as sleep } from "node:timers/promises"
+import { sessionKey } from "@warmline/core/session-key"
+import { maxRecords } from "@warmline/core/store"
+import type { LogItem, Memo } from "@warmline/core/stored"
+import { after, baseline, type Cases, cold, entry, memo, record, reply, same, write } from "./samples.ts"
+
+const awkward = '\ufeff{a} "b" \\ \0 \r\n\u2028 日本語 🙂 '
+const withLog = { ...cold, cursor: "" }
+
+export const sessionCases: Cases = {
+  async "creates a session once, empty"({ a, b, space }) {
+    const opened = await Promise.all([a, b, a, b].map((store) => store.open(space, "s/", cold)))
+    assert.equal(new Set(opened.map(({ state }) => `${state.life} ${state.stamp}`)).size, 1)
+    for (const { state, corrupt, log } of opened) same([state.memo, corrupt, log], [undefined, undefined, undefined])
+  },
+
+  async "returns the caller's own state for as long as it is current"({ a, b, space }) {
+    const state = await write(a, space, "s/", memo(entry("x", "one")))
+    const first = await a.open(space, "s/", { ...cold, state })
+    assert.equal(first.state, state)
+    await b.append(space, "s/", state.life, [reply("1")])
+    await b.record(space, [{ session: "s/", life: state.life, records: [record(1)] }])
+    assert.equal((await a.open(space, "s/", after(first))).state, state)
+    const next = await write(b, space, "s/", memo(entry("x", "two")))
+    same((await a.open(space, "s/", after(first))).state, next)
+  },
+
+  async "keeps every field of a memo and every character of its texts"({ a, b, space }) {
+    const plain = entry(awkward, awkward)
+    const declared = { revision: 2, uses: ["user"], refreshOn: ["saved"], maxAge: 0.5, reason: "why" }
+    const placed = { source: "project", placement: "user", onChange: "rewrite" } as const
+    const value: Memo = {
+      ...memo(
+        { ...plain, section: { ...plain.section, ...declared, ...placed }, tick: -1, at: 1_800_000_000_000.25 },
+        entry("twin", awkward),
+        entry("shared", awkward, "global"),
+        entry("group", "for a group", "group"),
+        entry("empty", null),
+        entry("large", "é".repeat(500_000)),
+      ),
+      resets: { all: 1, "event:__proto__": 2 },
+      reset: { event: "compact", count: 3 },
+      turns: [{ id: "turn", entries: [entry("pinned", "only in a turn")] }],
+    }
+    await write(a, space, "s/", value)
+    same((await b.open(space, "s/", cold)).state.memo, value)
+  },
+
+  async "follows a memo through texts that come, go and come back"({ a, b, space }) {
+    let known = cold
+    for (const [step, texts] of ["ab", "bc", "", "ca", "a", "ab", "b", "ba"].entries()) {
+      const value = memo(...Array.from(texts, (text) => entry(text, text)))
+      await write(a, space, "s/", value)
+      if (step % 3 === 1) continue
+      const opened = await b.open(space, "s/", known)
+      same([opened.state.memo, opened.corrupt], [value, undefined])
+      known = after(opened)
+    }
+  },
+
+  async "lets the first of racing commits win"({ a, b, space }) {
+    const racers = [a, b, a, b, a, b]
+    const opened = await Promise.all(racers.map(async (store) => ({ store, ...(await store.open(space, "s/", cold)) })))
+    const results = await Promise.all(
+      opened.map(({ store, state }, at) => store.commit(space, "s/", state, memo(entry("x", `racer ${at}`)))),
+    )
+    same(results.filter(Boolean), [(await b.open(space, "s/", cold)).state])
+  },
+
+  async "never uses a stamp or a life twice"({ a, space }) {
+    const [stamps, lives] = [new Set(), new Set()]
+    for (let round = 0; round < 5; round++) {
+      for (let commit = 0; commit < 3; commit++) {
+        const state = await write(a, space, "s/", memo())
+        stamps.add(state.stamp)
+        lives.add(state.life)
+      }
+      await a.remove(space, "s/")
+    }
+    same([stamps.size, lives.size], [15, 5])
+  },
+
+  async "reads the log in order, from a cursor"({ a, b, space }) {
+    const note = { at: 1, role: "user", text: awkward, values: [entry("x", "noted")] } as const
+    const cache = { at: 1, model: "m", prefix: "p", ttl: "1h", pauses: 0 } as const
+    const digests = { history: "h", baseline: "b", parent: "p", frame: "f", noted: "n" }
+    const items: LogItem[] = [
+      baseline(entry("own", awkward), entry("shared", "for all", "global"), entry("empty", null)),
+      { type: "checkpoint", id: "c", ...digests, notes: [note], thinkingFrom: 2, cache },
+      reply("1"),
+    ]
+    const { life } = await write(a, space, "s/", memo(entry("own", awkward)))
+    assert.equal(await a.append(space, "s/", life, items), true)
+    await write(a, space, "s/", memo())
+    const first = await b.open(space, "s/", withLog)
+    same(first.log?.items, items)
+    same((await b.open(space, "s/", after(first))).log?.items, [])
+    await a.append(space, "s/", life, [reply("2")])
+    same((await b.open(space, "s/", after(first))).log?.items, [reply("2")])
+  },
+
+  async "loses none of many appends at once"({ a, b, space }) {
+    const { life } = (await a.open(space, "s/", cold)).state
+    const ids = Array.from({ length: 100 }, (_, at) => String(at + 100))
+    await Promise.all(ids.map((id, at) => (at % 2 ? a : b).append(space, "s/", life, [reply(id)])))
+    same((await a.open(space, "s/", withLog)).log?.items.map(({ id }) => id).sort(), ids)
+  },
+
+  async "gives the whole log for a cursor from an earlier life"({ a, b, space }) {
+    await a.append(space, "s/", (await a.open(space, "s/", cold)).state.life, [reply("old")])
+    const old = await b.open(space, "s/", withLog)
+    await a.remove(space, "s/")
+    await a.append(space, "s/", (await a.open(space, "s/", cold)).state.life, [reply("1"), reply("2")])
+    same((await b.open(space, "s/", after(old))).log?.items, [reply("1"), reply("2")])
+  },
+
+  async "refuses every late write to a removed session"({ a, b, space }) {
+    const state = await write(a, space, "s/", memo(entry("x", "secret")))
+    const writeLate = async (): Promise<void> => {
+      assert.equal(await a.commit(space, "s/", state, memo(entry("x", "secret"))), undefined)
+      assert.equal(await a.append(space, "s/", state.life, [reply("1")]), false)
+      await a.record(space, [{ session: "s/", life: state.life, records: [record(1)] }])
+    }
+    await a.append(space, "s/", state.life, [reply("1")])
+    await a.record(space, [{ session: "s/", life: state.life, records: [record(1)] }])
+    await b.remove(space, "s/")
+    await writeLate()
+    same(await b.sessions(space, ""), [])
+    await b.open(space, "s/", cold)
+    await writeLate()
+    const opened = await a.open(space, "s/", { ...withLog, state })
+    same([opened.state.memo, opened.log?.items, await b.records(space, "s/")], [undefined, [], []])
+  },
+
+  async "lists and erases by whole parts of an id"({ a, b, space }) {
+    const doomed = [
+      ["t", "u"],
+      ["t", "u", "1"],
+      ["t", "u", "1", awkward],
+    ].map(sessionKey)
+    const spared = [["t"], ["t", "u2"], ["t", "U"], ["t/u"], ["t", "*"], ["t", "_"], ["x", "t", "u"]].map(sessionKey)
+    for (const key of [...doomed, ...spared]) await write(a, space, key, memo(entry("x", key)))
+    same((await b.sessions(space, "t/u/")).toSorted(), doomed.toSorted())
+    for (const odd of ["*", "_"]) same(await b.sessions(space, sessionKey(["t", odd])), [sessionKey(["t", odd])])
+    assert.equal(await b.erase(space, "t/u/"), doomed.length)
+    assert.equal(await b.erase(space, "t/u/"), 0)
+    await b.remove(space, "t/u/")
+    same((await a.sessions(space, "")).toSorted(), spared.toSorted())
+    for (const key of spared) same((await b.open(space, key, cold)).state.memo, memo(entry("x", key)))
+  },
+
+  async "removes one session without those under it"({ a, b, space }) {
+    for (const key of ["s/", "s/fork/"]) await write(a, space, key, memo(entry("x", "for all", "global")))
+    await a.remove(space, "s/")
+    same(await b.sessions(space, ""), ["s/fork/"])
+    same((await b.open(space, "s/fork/", cold)).state.memo, memo(entry("x", "for all", "global")))
+  },
+
+  async "keeps each session's latest records in order"({ a, b, space }) {
+    const { life } = (await a.open(space, "s/", cold)).state
+    const records = Array.from({ length: maxRecords + 30 }, (_, time) => record(time))
+    const stray = { session: "other/", life, records: [record(0)] }
+    await a.record(space, [stray, { session: "s/", life, records: records.slice(0, 20) }])
+    same(await b.records(space, "s/"), records.slice(0, 20))
+    await b.record(space, [{ session: "s/", life, records: records.slice(20) }])
+    same(await a.records(space, "s/"), records.slice(30))
+    same([await a.records(space, "other/"), await a.sessions(space, "")], [[], ["s/"]])
+  },
+
+  async "forgets an idle session"({ a, b, space: lasting }) {
+    const space = { ...lasting, sessionTtl: 50 }
+    const first = await a.open(space, "s/", cold)
+    await a.commit(space, "s/", first.state, memo(entry("x", "text")))
+    await sleep(80)
+    same(await b.sessions(space, ""), [])
+    const { state } = await a.open(space, "s/", after(first))
+    assert.notEqual(state.life, first.state.life)
+    assert.equal(state.memo, undefined)
+  },
+
+  async "works again after it is closed"({ a, space }) {
+    const state = await write(a, space, "s/", memo(entry("x", "text")))
+    await a.close?.()
+    await a.close?.()
+    same((await a.open(space, "s/", cold)).state, state)
+  },
+}
