@@ -18,6 +18,11 @@ export function nonce(): string {
   return uuid.slice(0, 4) + uuid.slice(-12)
 }
 
+/** A lifetime in whole milliseconds that a database accepts. The cap is thirty thousand years. */
+export function lifetime(millis: number): number {
+  return Math.min(Math.max(1, Math.ceil(millis)), 1e15)
+}
+
 /** The part of a session that a reader holds already. An empty `life` asks for everything. */
 export interface Held {
   readonly life: string

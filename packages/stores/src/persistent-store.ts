@@ -12,7 +12,7 @@ import {
 } from "@warmline/core/store"
 import type { LogItem, Memo, SharedEntry } from "@warmline/core/stored"
 import { chunksOf } from "effect/Array"
-import type { Backend, Held, SharedRow, Summary } from "./backend.ts"
+import { type Backend, type Held, lifetime, type SharedRow, type Summary } from "./backend.ts"
 import { entriesOf, hasSharedText, pack, packItem, packMemo, Restorer, unpack, withoutText } from "./codec.ts"
 import { readRecords } from "./records.ts"
 import { isShared } from "./schema.ts"
@@ -38,6 +38,8 @@ const nothing: Held = { life: "", stamp: "", revision: 0 }
 
 /** Bulk work goes in steps of this many sessions, so that turns are not queued behind it. */
 const step = 64
+/** Without a bound, a user who keeps opening sessions would keep an erase from ending. */
+const erasePasses = 5
 
 /** Everything that Redis and SQLite have in common: encoding, moving only what changed, and renewing lifetimes. */
 export class EncodedStore implements PersistentStore {
@@ -120,13 +122,13 @@ export class EncodedStore implements PersistentStore {
   ): Promise<SharedEntry> {
     await this.#texts.keep(space, [offer.entry].filter(hasSharedText))
     const row = { id: sharedId(offer), entry: pack({ ...offer, entry: withoutText(offer.entry) }) }
-    const lifetime = Math.max(1, Math.ceil(Math.min(ttl, space.sessionTtl)))
-    let holder = await this.#backend.share(space, key, row, lifetime, replaces ? sharedId(replaces) : "")
+    const lasts = lifetime(Math.min(ttl, space.sessionTtl))
+    let holder = await this.#backend.share(space, key, row, lasts, replaces ? sharedId(replaces) : "")
     const reader = this.#reader(space)
     const winner = await this.#readShared(reader, holder)
     if (winner) return winner
     // A holder that nobody can read must not block the key.
-    if (holder) holder = await this.#backend.share(space, key, row, lifetime, holder.id)
+    if (holder) holder = await this.#backend.share(space, key, row, lasts, holder.id)
     return (await this.#readShared(reader, holder)) ?? offer
   }
 
@@ -135,11 +137,30 @@ export class EncodedStore implements PersistentStore {
   }
 
   async remove(space: Space, session: string): Promise<void> {
-    await this.#removeAll(space, session, [session])
+    await this.#backend.remove(space, session)
+    await this.#backend.scrub?.(space, session)
   }
 
   async erase(space: Space, prefix: string): Promise<number> {
-    return this.#removeAll(space, prefix, await this.sessions(space, prefix))
+    const removed = new Set<string>()
+    let newer: StoreError | undefined
+    const remove = async (session: string): Promise<void> => {
+      try {
+        if (await this.#backend.remove(space, session)) removed.add(session)
+      } catch (error) {
+        // A session in a newer format stays and is reported, but does not shield the others.
+        if (!(error instanceof StoreError && error.reason === "newer-format")) throw error
+        newer = error
+      }
+    }
+    // A fork may copy a session after it was listed and before it was removed, so look again.
+    for (let pass = 0, before = -1; pass < erasePasses && removed.size > before; pass++) {
+      before = removed.size
+      for (const some of chunksOf(await this.sessions(space, prefix), step)) await Promise.all(some.map(remove))
+    }
+    await this.#backend.scrub?.(space, prefix)
+    if (newer) throw newer
+    return removed.size
   }
 
   sessions(space: Space, prefix: string): Promise<string[]> {
@@ -182,23 +203,5 @@ export class EncodedStore implements PersistentStore {
     const entry = this.#restorer.entry(stored.entry, await reader.sharedTexts([stored.entry]))
     const shared = entry && { ...stored, entry }
     return shared && sharedId(shared) === row.id ? shared : undefined
-  }
-
-  /** A session in a newer format stays and is reported, but does not shield the others. */
-  async #removeAll(space: Space, prefix: string, sessions: readonly string[]): Promise<number> {
-    let removed = 0
-    let newer: StoreError | undefined
-    const remove = async (session: string): Promise<void> => {
-      try {
-        if (await this.#backend.remove(space, session)) removed++
-      } catch (error) {
-        if (!(error instanceof StoreError && error.reason === "newer-format")) throw error
-        newer = error
-      }
-    }
-    for (const some of chunksOf(sessions, step)) await Promise.all(some.map(remove))
-    await this.#backend.scrub?.(space, prefix)
-    if (newer) throw newer
-    return removed
   }
 }

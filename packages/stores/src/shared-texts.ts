@@ -1,7 +1,7 @@
 import type { Space } from "@warmline/core/store"
 import { digest as digestOf } from "@warmline/layout/digest"
 import { LRUCache } from "lru-cache"
-import type { Backend } from "./backend.ts"
+import { type Backend, lifetime } from "./backend.ts"
 
 interface Copy {
   /** Undefined until this process has read or computed it. */
@@ -63,7 +63,7 @@ export class SharedTexts {
     values: Iterable<{ readonly digest: string; readonly text?: string | null }>,
   ): Promise<void> {
     const now = this.#backend.now(space)
-    const ttl = Math.ceil(space.sessionTtl * 1.1)
+    const ttl = lifetime(space.sessionTtl * 1.1)
     // The cap of a minute is how soon a text that the server evicted is put back.
     const trusted = Math.min(space.sessionTtl / 20, 60_000)
     const renewals: Array<Promise<void>> = []

@@ -14,7 +14,7 @@ function keepsTheContract(connect) {
 
 function onServer(title, start, options) {
   describe(title, () => {
-    let server
+    let server = null
     beforeAll(async () => {
       server = await start()
     })

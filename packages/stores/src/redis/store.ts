@@ -2,7 +2,7 @@ import { InvalidInputError } from "@warmline/core/errors"
 import { parseSessionKey, sessionKey } from "@warmline/core/session-key"
 import type { Space } from "@warmline/core/store"
 import { chunksOf } from "effect/Array"
-import { type Backend, nonce, type SharedRow } from "../backend.ts"
+import { type Backend, lifetime, nonce, type SharedRow } from "../backend.ts"
 import { EncodedStore, type PersistentStore } from "../persistent-store.ts"
 import { type Client, deadline, Link } from "./link.ts"
 import { scan } from "./scan.ts"
@@ -47,7 +47,7 @@ type OpenReply = [string, string, Int, Maybe, string[], Int, string, Maybe, stri
 
 const yes = (reply: Int): boolean => Number(reply) === 1
 const flag = (on: boolean): string => (on ? "1" : "0")
-const ttlOf = (space: Space): string => String(Math.ceil(space.sessionTtl))
+const ttlOf = (space: Space): string => String(lifetime(space.sessionTtl))
 const sharedRow = (pair: Pair): SharedRow | undefined => (pair ? { id: pair[0], entry: pair[1] } : undefined)
 
 function redisBackend(client: Client): Backend {

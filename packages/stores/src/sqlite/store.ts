@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url"
 import { InvalidInputError } from "@warmline/core/errors"
 import { parseSessionKey, sessionKey } from "@warmline/core/session-key"
 import { maxRecords, type Space } from "@warmline/core/store"
-import type { Backend, SharedRow } from "../backend.ts"
+import { type Backend, lifetime, type SharedRow } from "../backend.ts"
 import { EncodedStore, type PersistentStore } from "../persistent-store.ts"
 import { Database, type Mode } from "./database.ts"
 import { addInvalidation, type Moment, readInvalidations } from "./invalidations.ts"
@@ -29,7 +29,7 @@ const sweepEvery = 60_000
 const sweepRows = 100
 
 function momentOf(space: Space): Moment {
-  return { space: sessionKey([space.name]), now: space.now(), ttl: Math.ceil(space.sessionTtl) }
+  return { space: sessionKey([space.name]), now: space.now(), ttl: lifetime(space.sessionTtl) }
 }
 
 function sqliteBackend(db: Database): Backend {
