@@ -1,0 +1,143 @@
+import { inspect } from "@warmline/core/inspect"
+import { createRegistry } from "@warmline/core/promise"
+import { sessionRef } from "@warmline/core/session-id"
+import { parseSessionKey } from "@warmline/core/session-key"
+import type { Space } from "@warmline/core/store"
+import type { PersistentStore } from "@warmline/stores/persistent-store"
+import { type Command, InvalidArgumentError } from "commander"
+import * as Duration from "effect/Duration"
+import { chooseRegistry, openStore } from "../open-store.ts"
+import { printable, table } from "../terminal.ts"
+
+interface Options {
+  readonly registry?: string
+  readonly json?: boolean
+  readonly limit: number
+  readonly text?: boolean
+}
+
+interface Job {
+  readonly store: PersistentStore
+  readonly space: Space
+  readonly id: readonly string[]
+  readonly options: Options
+}
+
+/** What a subcommand found, for --json and for people. */
+interface Result {
+  readonly data: object
+  readonly text: string
+}
+
+/** A URL in the wrong place would otherwise come back in a message, with its password. */
+function withoutUrls(message: string): string {
+  return message.replace(/\w+:\/\/.*/g, "<url>")
+}
+
+function spell(id: readonly string[]): string {
+  return id.map((part) => (/^[\w.@:/-]+$/.test(part) ? part : JSON.stringify(part))).join(" ")
+}
+
+/** The two largest units, as in "6d 23h". */
+function span(millis: number): string {
+  const seconds = Duration.seconds(Math.max(1, Math.round(millis / 1000)))
+  return Duration.format(seconds).split(" ", 2).join(" ")
+}
+
+function parseLimit(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError("Give a whole number above 0.")
+  return Number(value)
+}
+
+async function find({ store, space, id }: Job) {
+  const found = await store.peek(space, sessionRef(id).key)
+  if (found) return found
+  throw new Error(withoutUrls(`There is no session ${spell(id)} in ${space.name}. Give each part of its id as a word.`))
+}
+
+async function list({ store, space, id, options }: Job): Promise<Result> {
+  const keys = (await store.sessions(space, id.length > 0 ? sessionRef(id).key : "")).toSorted()
+  const sessions = []
+  for (const key of keys.slice(0, options.limit)) {
+    const found = await store.peek(space, key)
+    if (!found) continue
+    const { memo, logItems, records, expiresIn } = found
+    sessions.push({ id: parseSessionKey(key), sections: memo?.entries.length ?? 0, logItems, records, expiresIn })
+  }
+  const rows = sessions.map((row) => [
+    spell(row.id),
+    ...[row.sections, row.logItems, row.records].map(String),
+    span(row.expiresIn),
+  ])
+  const listing = table([["session", "sections", "ledger items", "records", "expires in"], ...rows], [1, 2, 3])
+  const more = keys.length > options.limit ? ` Raise --limit to see more than ${options.limit}.` : ""
+  const text = `${rows.length > 0 ? `${listing}\n\n` : ""}${keys.length} session(s) in ${space.name}.${more}`
+  return { data: { total: keys.length, sessions }, text }
+}
+
+async function show(job: Job): Promise<Result> {
+  const { memo, logItems, records, expiresIn } = await find(job)
+  const entries = new Map(memo?.entries.map((entry) => [entry.section.name, entry]))
+  const sections = inspect([...entries.values()], Date.now()).map((section) => {
+    const entry = entries.get(section.name)
+    const cleared = (entry?.tick ?? 0) < (memo?.resets.all ?? 0)
+    return { ...section, cleared, text: job.options.text ? entry?.text : undefined }
+  })
+  const rows = sections.map(({ name, tier, version, bytes, age, why, cleared }) => [
+    name,
+    tier,
+    String(version),
+    String(bytes),
+    span(age),
+    cleared ? `${why} (since cleared)` : why,
+  ])
+  const paragraphs = [
+    `${spell(job.id)}: ${logItems} ledger item(s), ${records} record(s), expires in ${span(expiresIn)}`,
+    table([["section", "tier", "version", "bytes", "age", "computed because"], ...rows], [2, 3]),
+    ...sections.flatMap(({ name, text }) => (text ? `--- ${name}\n${text}` : [])),
+  ]
+  return { data: { id: job.id, logItems, records, expiresIn, sections }, text: paragraphs.join("\n\n") }
+}
+
+async function clear(job: Job): Promise<Result> {
+  // A clear renews the session, and must do so by its own registry's lifetime.
+  const { ttl } = await find(job)
+  await createRegistry({ name: job.space.name, store: job.store, sessionTtl: ttl }).session(job.id).clear()
+  return { data: { cleared: job.id }, text: `Cleared ${spell(job.id)}. Its next turn computes every section again.` }
+}
+
+async function erase({ store, space, id }: Job): Promise<Result> {
+  const erased = await store.erase(space, sessionRef(id).key)
+  return { data: { erased }, text: `Erased ${erased} session(s).` }
+}
+
+export function define(command: Command): void {
+  command.configureOutput({ outputError: (message, write) => write(printable(withoutUrls(message))) })
+  const add = (name: string, summary: string, id: [string, string], run: (job: Job) => Promise<Result>): Command =>
+    command
+      .command(name)
+      .description(summary)
+      .argument("<store>", "a SQLite file, or a redis:// or rediss:// URL (add ?keyPrefix=... if your client has one)")
+      .argument(...id)
+      .option("--registry <name>", "the registry's name, if the store has several")
+      .option("--json", "print JSON")
+      .action(async (location: string, parts: string[], options: Options) => {
+        const store = await openStore(location)
+        try {
+          const registry = await chooseRegistry(store, options.registry)
+          // Nothing that takes this space renews a session, so its lifetime is never used.
+          const space = { name: registry, sessionTtl: 0, now: Date.now }
+          const { data, text } = await run({ store, space, id: parts, options })
+          console.log(printable(options.json ? JSON.stringify({ registry, ...data }, null, 2) : text))
+        } finally {
+          await store.close()
+        }
+      })
+
+  const whole: [string, string] = ["<id...>", "the parts of the session's id, one word each"]
+  const start = "the first parts of the ids, one word each"
+  add("list", "list sessions", ["[prefix...]", start], list).option("--limit <n>", "how many to show", parseLimit, 100)
+  add("inspect", "show what a session holds", whole, show).option("--text", "print each section's text too")
+  add("clear", "make a session's next turn compute every section again", whole, clear)
+  add("erase", "delete every session under a prefix, with its records", ["<prefix...>", start], erase)
+}
