@@ -26,6 +26,7 @@ export interface AnthropicUsage {
 
 /** The fields of a response that bear on caching. */
 export interface AnthropicReply {
+  readonly role?: string
   readonly id?: string
   readonly model?: string
   readonly content?: readonly AnthropicBlock[]

@@ -60,6 +60,8 @@ export interface Break extends Reason {
   readonly time?: number | undefined
   readonly session?: readonly string[] | undefined
   readonly source?: CallDraft["source"]
+  /** The log line of the call that it was compared with. */
+  readonly comparedWith?: CallDraft["source"]
   readonly model?: string | undefined
   /** The provider's own reason for the miss. */
   readonly diagnosis?: string | undefined

@@ -82,6 +82,8 @@ export interface Outline<Message = never, Tool = never> {
    * follows, or "" for the latest of the session.
    */
   readonly continues?: string | undefined
+  /** How many messages at the start of the wire's list were read as `system`. */
+  readonly offset?: number | undefined
   /** Whether nothing is cached without a marker. By default that holds for Anthropic and Bedrock. */
   readonly markersOnly?: boolean | undefined
   /** How long entries live, in milliseconds, where the markers do not say. */

@@ -40,6 +40,7 @@ const Request = Struct({
     }),
   ),
   markersOnly: Flag,
+  offset: optional(Count),
   lifetime: optional(Count),
 })
 

@@ -55,6 +55,7 @@ export interface RequestRecord {
   readonly settings: Readonly<Record<string, string>>
   readonly markers: readonly Marker[]
   readonly markersOnly: boolean
+  readonly offset?: number | undefined
   readonly lifetime?: number | undefined
 }
 
@@ -209,7 +210,7 @@ function describeDelivery(delivery: Delivery, system: readonly BlockRecord[]): C
 
 /** Call this before the request leaves. The draft keeps no reference to the app's objects. */
 export function describeCall<Message, Tool>(outline: Outline<Message, Tool>): CallDraft {
-  const { provider, time, session, purpose, continues, lifetime, delivery } = outline
+  const { provider, time, session, purpose, continues, lifetime, offset, delivery } = outline
   const system = outline.system.map(describeBlock)
   const settings: Record<string, string> = {}
   for (const [name, value] of Object.entries(outline.settings)) {
@@ -232,6 +233,7 @@ export function describeCall<Message, Tool>(outline: Outline<Message, Tool>): Ca
       settings,
       markers: outline.markers.map(({ area, index, position, ttl }) => ({ area, index, position, ttl })),
       markersOnly: outline.markersOnly ?? (provider === "anthropic" || provider === "bedrock"),
+      ...(offset !== undefined && { offset }),
       ...(lifetime !== undefined && { lifetime }),
     },
     ...(delivery && { delivery: describeDelivery(delivery, system) }),

@@ -172,6 +172,7 @@ export class Auditor {
         markersOnly: request.markersOnly,
         strings: request.strings,
         lifetime: request.lifetime,
+        offset: request.offset,
       },
       head: inherited ? named?.head : request && this.#lineage.head(request),
       tip: visible ? this.#lineage.tip(request) : undefined,
@@ -197,7 +198,7 @@ export class Auditor {
       upkeep.costUsd = addUsd(upkeep.costUsd, cost)
     }
     if (loss) {
-      const figures = { lostTokens: loss.tokens, costUsd: priceOf(call, loss) }
+      const figures = { comparedWith: previous?.source, lostTokens: loss.tokens, costUsd: priceOf(call, loss) }
       this.#found(loss.why, { call: this.#calls, id, time, session, source, model, diagnosis, ...figures })
     }
     return cost

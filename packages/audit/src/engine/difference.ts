@@ -1,4 +1,4 @@
-import type { Reason } from "../findings.ts"
+import type { Place, Reason } from "../findings.ts"
 import { slightDifference } from "../likeness.ts"
 import { firstChangedLine } from "../lines.ts"
 import type { SectionState } from "../outline.ts"
@@ -95,7 +95,8 @@ function historyDifference({ call: earlier, anchor }: Predecessor, call: Call): 
   if (earlier.request?.markersOnly && marker && (marker.area !== "messages" || marker.index < old.index))
     return undefined
   const exact = old.index === 0 || (old.before?.index === old.index - 1 && old.before.prefix === now.before?.prefix)
-  const at = { area: "messages", index: old.index, ...(!exact && { orEarlier: true }) } as const
+  const index = old.index + (call.request?.offset ?? 0)
+  const at: Place = exact ? { area: "messages", index } : { area: "messages", index, orEarlier: true }
   const grown = (anchor?.index ?? 0) - (earlier.tip?.index ?? 0)
   if (grown < 0) {
     const summarised =

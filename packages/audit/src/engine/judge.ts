@@ -39,13 +39,11 @@ const diagnoses: ReadonlyArray<readonly [RegExp, Cause]> = [
   [/_changed$/, "settings"],
 ]
 
-/** Whether `call` left before the response to `earlier` began, and so before its entry could be read. */
-export function startedTogether(earlier: Call, call: Call): boolean {
-  if (call.time === undefined || earlier.time === undefined) return false
-  return (
-    call.time === earlier.time ||
-    (call.time > earlier.time && call.time < (earlier.answered ?? earlier.time + firstByteMs))
-  )
+/** Whether the later of two calls left before the response to the earlier began, when its entry could not be read. */
+export function startedTogether(a: Call, b: Call): boolean {
+  if (a.time === undefined || b.time === undefined) return false
+  const answered = (a.time < b.time ? a.answered : b.answered) ?? Math.min(a.time, b.time) + firstByteMs
+  return a.time === b.time || Math.max(a.time, b.time) < answered
 }
 
 /** The loss below which nothing is reported. Without a visible cause it takes more, as counts are noisy. */

@@ -1,0 +1,139 @@
+import { type AuditOptions, Auditor, type Verdict } from "../engine/auditor.ts"
+import type { Report } from "../findings.ts"
+import type { AuditRecord } from "../record.ts"
+import { decodeAuditRecord } from "../record-schema.ts"
+import { inTimeOrder } from "../report.ts"
+import { isRequestLine, RequestLogReader } from "./request-log.ts"
+import { forEachLine, maxLineLength } from "./text-lines.ts"
+import { isTranscriptLine, TranscriptReader } from "./transcript.ts"
+import { isFields } from "./wire.ts"
+
+export const acceptedLogs =
+  "Accepted are UTF-8 files with one JSON object a line: warmline's audit records, Claude Code transcripts, " +
+  "and request logs of { request, response, time?, conversation? } for Anthropic or OpenAI."
+
+export interface Problem {
+  readonly file: string
+  readonly line: number
+  readonly message: string
+}
+
+export interface LogAuditOptions extends AuditOptions {
+  /** Keeps the sessions whose id starts with these parts. */
+  readonly prefix?: readonly string[] | undefined
+  readonly onProblem?: ((problem: Problem) => void) | undefined
+  readonly onCall?: ((record: AuditRecord, verdict: Verdict) => void) | undefined
+}
+
+/** How many records are held back, so that those of several workers can be put in order. */
+const reorderWindow = 20_000
+/** A file in which this many lines make no sense before one does is of another kind. */
+const patience = 200
+
+/** Audits logs of any accepted kind, in memory that does not grow with their size, apart from ids and findings. */
+export class LogAudit {
+  readonly #options: LogAuditOptions
+  readonly #auditor: Auditor
+  readonly #requests = new RequestLogReader()
+  readonly #transcripts: TranscriptReader
+  #waiting: AuditRecord[] = []
+  /** How many records have been read, before any filter. */
+  records = 0
+  /** How many logged calls had no usage, as failed ones do not. */
+  withoutUsage = 0
+
+  constructor(options: LogAuditOptions = {}) {
+    this.#options = options
+    this.#auditor = new Auditor(options)
+    this.#transcripts = new TranscriptReader({
+      call: (record) => this.#wanted(record) && this.#audit(record),
+      amend: (record, usage) => this.#inPrefix(record) && this.#auditor.amend(record.model, usage, record.time),
+    })
+  }
+
+  /** Reads one log. Gives false, and reports no lines, if it is of another kind. */
+  async read(file: string, chunks: AsyncIterable<string> | Iterable<string>): Promise<boolean> {
+    let recognised = false
+    const early: Problem[] = []
+    const warn = (line: number, message: string): void => {
+      if (recognised) this.#options.onProblem?.({ file, line, message })
+      else early.push({ file, line, message })
+    }
+    await forEachLine(chunks, (text, line) => {
+      if (this.#line(text, file, line, warn) && !recognised) {
+        recognised = true
+        for (const problem of early) this.#options.onProblem?.(problem)
+      }
+      return recognised || early.length < patience
+    })
+    this.#transcripts.endFile()
+    return recognised || early.length === 0
+  }
+
+  add(record: AuditRecord): void {
+    if (this.#wanted(record) && this.#waiting.push(record) >= reorderWindow) this.#release(reorderWindow / 2)
+  }
+
+  report(): Report {
+    this.#release(0)
+    return this.#auditor.report()
+  }
+
+  /** Gives whether the line is of a known kind, be it readable or not. */
+  #line(text: string | null, file: string, line: number, warn: (line: number, message: string) => void): boolean {
+    let known = false
+    try {
+      if (text === null) throw new Error(`the line is longer than ${maxLineLength / 1024 / 1024} MB`)
+      const entry: unknown = JSON.parse(text)
+      if (!isFields(entry)) throw new Error("not a JSON object")
+      known = true
+      if (entry.format !== undefined && entry.kind !== undefined) this.add(this.#ownRecord(entry, file, line))
+      else if (isRequestLine(entry)) {
+        const record = this.#requests.read(entry, { file, line }, (message) => warn(line, message))
+        if (record) this.add(record)
+        else this.withoutUsage++
+      } else if (isTranscriptLine(entry)) this.#transcripts.read(entry, file, line)
+      else {
+        // Transcripts gain new types of line all the time.
+        if (typeof (entry as { type?: unknown }).type === "string" && this.#transcripts.reading) return true
+        known = false
+        throw new Error("not an audit record, a logged request or a line of a transcript")
+      }
+    } catch (error) {
+      warn(line, `skipped: ${reasonOf(error)}`)
+    }
+    return known
+  }
+
+  #ownRecord(entry: unknown, file: string, line: number): AuditRecord {
+    const record = decodeAuditRecord(entry)
+    return record.kind === "call" ? { ...record, source: { file, line } } : record
+  }
+
+  #inPrefix({ session }: AuditRecord): boolean {
+    return this.#options.prefix?.every((part, index) => session?.[index] === part) ?? true
+  }
+
+  #wanted(record: AuditRecord): boolean {
+    this.records++
+    return this.#inPrefix(record)
+  }
+
+  #release(keep: number): void {
+    const ordered = inTimeOrder(this.#waiting)
+    this.#waiting = ordered.splice(ordered.length - keep)
+    for (const record of ordered) this.#audit(record)
+  }
+
+  #audit(record: AuditRecord): void {
+    const verdict = this.#auditor.add(record)
+    if (verdict) this.#options.onCall?.(record, verdict)
+  }
+}
+
+/** The parser's own message quotes the line, which may be prompt text. */
+function reasonOf(error: unknown): string {
+  if (error instanceof SyntaxError) return "broken or cut-off JSON"
+  if (error instanceof TypeError) return "a field has a type that the provider does not use"
+  return (error as Error).message.replace(/\s+/g, " ").slice(0, 200)
+}

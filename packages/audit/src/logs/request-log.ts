@@ -1,0 +1,56 @@
+import type { CallDraft, CallRecord } from "../record.ts"
+import { createRecorder } from "../recorder.ts"
+import { parseTime } from "./time.ts"
+import { type Fields, isFields, outlineWire, readReply } from "./wire.ts"
+
+export function isRequestLine(value: object): value is Fields {
+  return "request" in value && ("response" in value || isFields(value.request))
+}
+
+/** The request of a log line, which may have been logged as text. */
+export function requestOf({ request }: Fields): Fields {
+  const body: unknown = typeof request === "string" ? JSON.parse(request) : request
+  if (!isFields(body)) throw new Error("`request` is not an object")
+  return body
+}
+
+function sessionOf(conversation: unknown): readonly string[] | undefined {
+  if (conversation === undefined || conversation === null || conversation === "") return undefined
+  const parts: unknown[] = Array.isArray(conversation) ? conversation : [conversation]
+  if (parts.every((part) => typeof part === "string" || typeof part === "number")) return parts.map(String)
+  throw new Error("`conversation` is not a string, a number or a list of them")
+}
+
+function text(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined
+}
+
+/** Reads lines of `{ request, response, time?, conversation? }`. */
+export class RequestLogReader {
+  readonly #recorder = createRecorder()
+
+  /** Gives undefined for a call with no usage, and throws for a line that cannot be read. */
+  read(entry: Fields, source: CallDraft["source"], warn: (message: string) => void): CallRecord | undefined {
+    const request = requestOf(entry)
+    const reply = readReply(entry.response)
+    if (!reply) return undefined
+    const { provider, outcome } = reply
+    const stamp = entry.time ?? entry.timestamp ?? undefined
+    const time = parseTime(stamp)
+    if (stamp !== undefined && time === undefined) {
+      warn(
+        `the time ${JSON.stringify(stamp).slice(0, 40)} was ignored: write it as 2027-01-31T09:30:00Z or in epoch seconds`,
+      )
+    }
+    const session = sessionOf(entry.conversation)
+    const model = text(request.model) ?? text(request.modelId) ?? text(reply.model) ?? ""
+    const draft: CallDraft =
+      provider === "anthropic" || provider === "openai"
+        ? this.#recorder.describe(outlineWire(this.#recorder.reader, provider, request, { time, session }))
+        : { format: 1, kind: "call", provider, model, time, session }
+    return this.#recorder.finish(
+      { ...draft, model, source },
+      { ...outcome, id: text(outcome.id), diagnosis: text(outcome.diagnosis) },
+    )
+  }
+}

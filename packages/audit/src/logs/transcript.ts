@@ -1,0 +1,173 @@
+import type { Usage } from "@warmline/models/cost"
+import { type AnthropicReply, anthropicOutcome } from "../anthropic.ts"
+import type { Reset } from "../outline.ts"
+import type { CallRecord } from "../record.ts"
+import { inputTokens } from "../usage.ts"
+import { parseTime } from "./time.ts"
+
+/** A line of a Claude Code transcript. */
+export interface TranscriptLine {
+  readonly type: string
+  readonly subtype?: unknown
+  readonly uuid?: unknown
+  readonly parentUuid?: unknown
+  readonly sessionId?: unknown
+  readonly agentId?: unknown
+  readonly isSidechain?: unknown
+  readonly timestamp?: unknown
+  readonly message?: AnthropicReply | null
+}
+
+export interface TranscriptSink {
+  call(record: CallRecord): void
+  /** More output for a reply that has been counted. */
+  amend(record: CallRecord, usage: Usage): void
+}
+
+interface Conversation {
+  readonly session: readonly string[]
+  /** When its latest request left. */
+  asked: unknown
+  reset: Reset | undefined
+  /** The reply that is being read, which may have more lines to come. */
+  pending: CallRecord | undefined
+}
+
+/** Where a line stands: in which conversation, and after which reply. */
+interface Position {
+  readonly conversation: Conversation
+  readonly reply: string | undefined
+}
+
+const headings = new Set(["summary", "file-history-snapshot"])
+/** How many lines back a parent is still found, at least. */
+const parentsKept = 20_000
+const conversationsKept = 1000
+
+export function isTranscriptLine(value: object): value is TranscriptLine {
+  const { type, sessionId, uuid, message } = value as TranscriptLine
+  if (typeof type !== "string") return false
+  return sessionId !== undefined || uuid !== undefined || headings.has(type) || message?.role === type
+}
+
+/** Reads transcripts, and counts each reply once however many lines and files it is in. */
+export class TranscriptReader {
+  readonly #sink: TranscriptSink
+  /** The output tokens counted so far, by reply id. */
+  readonly #counted = new Map<string, number>()
+  readonly #conversations = new Map<unknown, Conversation>()
+  #positions = new Map<unknown, Position>()
+  #olderPositions = new Map<unknown, Position>()
+  #sessionId: unknown
+  #boundaries = 0
+  #unnamedAgents = 0
+  /** Whether the current file has had a line of a transcript. */
+  reading = false
+
+  constructor(sink: TranscriptSink) {
+    this.#sink = sink
+  }
+
+  read(entry: TranscriptLine, file: string, line: number): void {
+    this.reading = true
+    if (entry.uuid === undefined && entry.message === undefined && entry.type !== "system") return
+    const parent = this.#positions.get(entry.parentUuid) ?? this.#olderPositions.get(entry.parentUuid)
+    const conversation = this.#conversation(entry, parent, file)
+    let position = parent?.conversation === conversation ? parent : { conversation, reply: undefined }
+    if (entry.type === "user") conversation.asked = entry.timestamp
+    else if (entry.type === "assistant") position = this.#reply(entry, position, file, line)
+    else if (entry.subtype === "compact_boundary") conversation.reset = { event: "compact", count: ++this.#boundaries }
+    if (typeof entry.uuid !== "string") return
+    if (this.#positions.size >= parentsKept) [this.#olderPositions, this.#positions] = [this.#positions, new Map()]
+    this.#positions.set(entry.uuid, position)
+  }
+
+  endFile(): void {
+    for (const conversation of this.#conversations.values()) this.#emit(conversation)
+    this.#conversations.clear()
+    this.#positions.clear()
+    this.#olderPositions.clear()
+    this.#sessionId = undefined
+    this.reading = false
+  }
+
+  #conversation(entry: TranscriptLine, parent: Position | undefined, file: string): Conversation {
+    const { sessionId = this.#sessionId, agentId, isSidechain } = entry
+    this.#sessionId = sessionId
+    let agent = isSidechain === true && typeof agentId === "string" ? agentId : undefined
+    // Older versions keep subagents in the main file, told apart only by their chains of parents.
+    if (isSidechain === true && agent === undefined) {
+      if (parent?.conversation.session.length === 2) return parent.conversation
+      agent = `sidechain-${entry.uuid === undefined ? 0 : ++this.#unnamedAgents}`
+    }
+    const id = typeof sessionId === "string" ? sessionId : file
+    const known = parent?.conversation
+    if (known?.session[0] === id && known.session[1] === agent) return known
+    const key = agent === undefined ? id : `${id} ${agent}`
+    const session = agent === undefined ? [id] : [id, agent]
+    const conversation = this.#conversations.get(key) ?? {
+      session,
+      asked: undefined,
+      reset: undefined,
+      pending: undefined,
+    }
+    this.#conversations.set(key, conversation)
+    return conversation
+  }
+
+  #reply({ message, timestamp }: TranscriptLine, position: Position, file: string, line: number): Position {
+    if (!message?.usage) return position
+    const outcome = anthropicOutcome(message)
+    // Errors and notices are written as replies with no usage.
+    if (inputTokens(outcome.usage) === 0) return position
+    const { conversation } = position
+    const id = typeof message.id === "string" ? message.id : undefined
+    const model = typeof message.model === "string" ? message.model : ""
+    const { pending } = conversation
+    if (pending && id !== undefined && pending.id === id) {
+      conversation.pending = { ...pending, ...outcome, server: outcome.server ?? pending.server }
+      return position.reply === id ? position : { conversation, reply: id }
+    }
+    this.#emit(conversation)
+    conversation.pending = {
+      format: 1,
+      kind: "call",
+      provider: "anthropic",
+      model,
+      // An entry's life starts with the request, and the reply can take minutes.
+      time: parseTime(conversation.asked) ?? parseTime(timestamp),
+      session: conversation.session,
+      continues: position.reply,
+      reset: conversation.reset,
+      source: { file, line },
+      ...outcome,
+      id,
+    }
+    conversation.asked = undefined
+    conversation.reset = undefined
+    this.#hold(conversation)
+    return { conversation, reply: id }
+  }
+
+  /** Makes sure that the pending reply is emitted, in a file of any number of conversations. */
+  #hold(conversation: Conversation): void {
+    if (this.#conversations.size > conversationsKept) {
+      for (const other of this.#conversations.values()) if (other !== conversation) this.#emit(other)
+      this.#conversations.clear()
+    }
+    this.#conversations.set(conversation.session.join(" "), conversation)
+  }
+
+  #emit(conversation: Conversation): void {
+    const record = conversation.pending
+    conversation.pending = undefined
+    if (!record) return
+    const { id, usage } = record
+    const counted = id === undefined ? undefined : this.#counted.get(id)
+    if (counted === undefined) this.#sink.call(record)
+    else if (usage.output <= counted) return
+    // Only the output grows from one line of a reply to the next.
+    else this.#sink.amend(record, { uncached: 0, written: 0, read: 0, output: usage.output - counted })
+    if (id !== undefined) this.#counted.set(id, usage.output)
+  }
+}
