@@ -60,6 +60,7 @@ export function createSimulator(options: SimulatorOptions = {}): Simulator {
     totals.usage = addUsage(totals.usage, call.usage)
     totals.costUsd = totals.costUsd === null || call.costUsd === null ? null : totals.costUsd + call.costUsd
     if (calls.push(call) > kept) calls.shift()
+    options.onCall?.(call)
     return call
   }
 

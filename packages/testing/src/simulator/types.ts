@@ -53,6 +53,7 @@ export interface SimulatorOptions {
   readonly sleep?: (millis: number) => Promise<void>
   /** How many of the latest calls `calls` keeps: all (true, the default), none (false) or a number. */
   readonly log?: boolean | number
+  readonly onCall?: (call: SimulatedCall) => void
   /** Act as an OpenAI-compatible server, which refuses OpenAI's own fields, the developer role and late system text. */
   readonly strict?: boolean
 }

@@ -1,0 +1,62 @@
+import { writeFileSync } from "node:fs"
+import type { Command } from "commander"
+import { differences, drift, type Finding, instructions, type Limits, sizes, unstable } from "../lock/findings.ts"
+import { lockOf, readLock, withUnixLines } from "../lock/lockfile.ts"
+import { ctxHelp, moduleHelp, type Probe, probe } from "../probe.ts"
+import { printable } from "../terminal.ts"
+import { wholeNumber } from "../whole-number.ts"
+
+interface Options extends Limits {
+  readonly ctx?: string
+  readonly lock: string
+  readonly update?: true
+}
+
+/** 410 days, 13 hours, 17 minutes and 19 seconds: the year, month, day, weekday and time of day all change. */
+const clockShift = (((410 * 24 + 13) * 60 + 17) * 60 + 19) * 1000
+
+function describe({ kind, title, diff, fix }: Finding): string {
+  return [`${kind}: ${title}`, ...(diff ? [diff.replace(/^/gm, "    ")] : []), `  fix: ${fix}\n`].join("\n")
+}
+
+async function check(module: string, options: Options): Promise<void> {
+  const run = (shift: number): Promise<Probe> => probe(module, options.ctx, shift).then(withUnixLines)
+  // One run at a time, because a module may take a port or a lock when it loads.
+  const first = await run(0)
+  const locked = options.update ? undefined : readLock(options.lock)
+  const byRun = differences(first, await run(0))
+  const findings: Finding[] = []
+  const later = await run(clockShift).catch((error: Error) => {
+    const fix = "Sections were not compared between clocks. Let them compute without credentials that expire."
+    findings.push({ kind: "advice", title: `the module failed on a later clock: ${error.message}`, fix })
+    return first
+  })
+  const byClock = differences(first, later)
+  const current = lockOf(first, new Set([...byRun.keys(), ...byClock.keys()]))
+
+  if (locked) findings.push(...drift(locked, current))
+  else writeFileSync(options.lock, `${JSON.stringify(current, null, 2)}\n`)
+  findings.push(...unstable(first, byRun, byClock), ...sizes(first, options), ...instructions(first))
+
+  const problems = findings.filter(({ kind }) => kind !== "advice").length
+  const live = current.sections.filter(({ values }) => values === "live").length
+  const sections = `${current.sections.length} sections, ${live} of them live`
+  const lines = findings.map(describe)
+  if (!locked) lines.push(`Wrote ${options.lock}: ${sections}.`)
+  else if (problems === 0) lines.push(`${options.lock} is up to date: ${sections}.`)
+  if (problems > 0) lines.push(`${problems} ${problems === 1 ? "problem" : "problems"}.`)
+  console.log(printable(lines.join("\n")))
+  if (problems > 0) process.exitCode = 1
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<module>", moduleHelp)
+    .option("--update", "write the lockfile")
+    .option("--lock <file>", "the lockfile", "warmline.lock.json")
+    .option("--ctx <file>", ctxHelp)
+    .option("--model <id>", "fail if the shared prefix is below this model's cache minimum")
+    .option("--tool-tokens <number>", "the size of your tools, which count towards that minimum", wholeNumber, 0)
+    .option("--budget <tokens>", "fail if a prompt is larger", wholeNumber)
+    .action(check)
+}
