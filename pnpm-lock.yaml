@@ -212,6 +212,9 @@ importers:
       lru-cache:
         specifier: ^11.6.9
         version: 11.6.9
+      uplot:
+        specifier: ^1.6.32
+        version: 1.6.32
     devDependencies:
       '@ai-sdk/amazon-bedrock':
         specifier: ^5.0.152
@@ -252,9 +255,6 @@ importers:
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
-      uplot:
-        specifier: ^1.6.32
-        version: 1.6.32
       vitest:
         specifier: ^5.1.0
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@22.20.8)(vite@8.4.6(@types/node@22.20.8)(jiti@2.7.0))
