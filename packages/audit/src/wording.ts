@@ -1,7 +1,7 @@
 import type { Cause, Place, Reason } from "./findings.ts"
 import type { Slight } from "./likeness.ts"
 
-const slights: Record<Slight, string> = {
+export const slights: Record<Slight, string> = {
   whitespace: "only whitespace",
   "key-order": "only key order",
   timestamp: "only a timestamp",

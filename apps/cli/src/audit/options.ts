@@ -1,0 +1,65 @@
+import { readFileSync } from "node:fs"
+import { parseTime } from "@warmline/audit/logs/time"
+import type { ModelOverrides } from "@warmline/models/model"
+import { InvalidArgumentError } from "commander"
+import * as Schema from "effect/Schema"
+
+export interface Limit {
+  readonly amount: number
+  /** Whether `amount` is a percentage of the bill, and not dollars. */
+  readonly relative: boolean
+}
+
+export function parseLimit(value: string): Limit {
+  const [, dollars, percentage] = /^(?:\$?(\d*\.?\d+)|(\d*\.?\d+)%)$/.exec(value.trim()) ?? []
+  if (!dollars && !percentage)
+    throw new InvalidArgumentError("Give dollars, such as 0.50, or a share of the bill, such as 5%.")
+  return { amount: Number(dollars ?? percentage), relative: percentage !== undefined }
+}
+
+const units: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: 86_400_000 }
+
+export function parseSince(value: string): number {
+  const [, amount, unit = ""] = /^(\d+) ?(m|h|d)(?:in(?:ute)?s?|ours?|ays?)?$/.exec(value) ?? []
+  // A short number is more likely a year or a count of days than a moment in 1970.
+  const time = amount
+    ? Date.now() - Number(amount) * (units[unit] ?? 0)
+    : /^\d{1,8}$/.test(value)
+      ? undefined
+      : parseTime(value)
+  if (time === undefined)
+    throw new InvalidArgumentError("Give a time, such as 2027-01-31T09:30:00Z, or an age, such as 30m, 12h or 7d.")
+  return time
+}
+
+export function parseTop(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError("Give a whole number above 0.")
+  return Number(value)
+}
+
+const Amount = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
+const prices = { input: Amount, output: Amount }
+const Overrides = Schema.Record(
+  Schema.String,
+  Schema.Struct({
+    price: Schema.optionalKey(
+      Schema.NullOr(
+        Schema.Struct({ ...prices, long: Schema.optionalKey(Schema.Struct({ ...prices, above: Amount })) }),
+      ),
+    ),
+    minimum: Schema.optionalKey(Amount),
+    read: Schema.optionalKey(Amount),
+    write: Schema.optionalKey(Amount),
+    writeLong: Schema.optionalKey(Amount),
+    breakpoints: Schema.optionalKey(Schema.Boolean),
+  }),
+)
+
+export function readModels(file: string): ModelOverrides {
+  try {
+    return Schema.decodeUnknownSync(Overrides)(JSON.parse(new TextDecoder().decode(readFileSync(file))))
+  } catch (error) {
+    const example = '{ "my-model": { "price": { "input": 3, "output": 15 } } }'
+    throw new Error(`Cannot read models from ${file}: ${(error as Error).message}\nGive JSON such as ${example}.`)
+  }
+}

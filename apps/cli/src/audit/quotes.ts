@@ -1,0 +1,44 @@
+import { createReadStream } from "node:fs"
+import { stat } from "node:fs/promises"
+import type { Break, Report } from "@warmline/audit/findings"
+import { compareRequests, outlineBody } from "@warmline/audit/logs/diff"
+import { isRequestLine, requestOf } from "@warmline/audit/logs/request-log"
+import { forEachLine } from "@warmline/audit/logs/text-lines"
+import { type ShownReport, worstFirst } from "./figures.ts"
+
+type Source = NonNullable<Break["source"]>
+
+/** Reads the given lines again. A pipe cannot be read twice, so its lines are left out. */
+async function reread(sources: readonly Source[]): Promise<Map<Source, object>> {
+  const entries = new Map<Source, object>()
+  for (const [file, wanted] of Map.groupBy(sources, ({ file }) => file)) {
+    if (!(await stat(file).catch(() => undefined))?.isFile()) continue
+    const byLine = Map.groupBy(wanted, ({ line }) => line)
+    await forEachLine(createReadStream(file, "utf8"), (text, line) => {
+      for (const source of byLine.get(line) ?? []) entries.set(source, JSON.parse(text as string))
+      byLine.delete(line)
+      return byLine.size > 0
+    })
+  }
+  return entries
+}
+
+/** Adds the text that differed to the `top` worst breaks that have a point of difference in a request log. */
+export async function withQuotes(report: Report, top: number): Promise<ShownReport> {
+  const chosen = worstFirst(report.breaks.filter(({ at, source, comparedWith }) => at && source && comparedWith)).slice(
+    0,
+    top,
+  )
+  const entries = await reread(chosen.flatMap(({ source, comparedWith }) => [source, comparedWith] as Source[]))
+  const quoted = new Map<Break, Break>()
+  for (const found of chosen) {
+    const [a, b] = [found.comparedWith, found.source].map((source) => {
+      const entry = entries.get(source as Source)
+      const request = entry && isRequestLine(entry) ? requestOf(entry) : undefined
+      return request?.input || request?.system || request?.model ? outlineBody(request) : undefined
+    })
+    const difference = a && b && compareRequests(a, b).difference
+    if (difference) quoted.set(found, Object.assign({ difference }, found))
+  }
+  return { ...report, breaks: report.breaks.map((found) => quoted.get(found) ?? found) }
+}

@@ -1,0 +1,103 @@
+import { writeFile } from "node:fs/promises"
+import type { Report } from "@warmline/audit/findings"
+import { acceptedLogs, LogAudit } from "@warmline/audit/logs/log-audit"
+import type { Command } from "commander"
+import { count, type ShownReport, usd } from "../audit/figures.ts"
+import { readLogs, Status } from "../audit/files.ts"
+import { type Limit, parseLimit, parseSince, parseTop, readModels } from "../audit/options.ts"
+import { reportPage, Timeline } from "../audit/page.ts"
+import { reportText } from "../audit/text.ts"
+import { printable } from "../terminal.ts"
+
+interface Options {
+  readonly store?: string
+  readonly registry?: string
+  readonly prefix?: readonly string[]
+  readonly since?: number
+  readonly models?: string
+  readonly json?: boolean
+  readonly html?: string
+  readonly maxWaste?: Limit
+  readonly top: number
+  readonly text?: boolean
+}
+
+const problemsShown = 100
+
+async function run(paths: readonly string[], options: Options, timeline: Timeline | undefined): Promise<ShownReport> {
+  const status = new Status()
+  let problems = 0
+  const audit = new LogAudit({
+    models: options.models === undefined ? undefined : readModels(options.models),
+    since: options.since,
+    prefix: options.prefix,
+    onCall: timeline && ((record, { call }) => timeline.add(record, call)),
+    onProblem({ file, line, message }) {
+      if (problems++ < problemsShown) status.say(printable(`${file}:${line}: ${message}`))
+    },
+  })
+  try {
+    await readLogs(audit, paths, status, (path) =>
+      status.say(printable(`${path}: skipped: not a log that warmline reads`)),
+    )
+    if (options.store !== undefined) {
+      const { readStore } = await import("../audit/stored.ts")
+      await readStore(audit, options.store, options.registry, options.prefix)
+    }
+  } finally {
+    status.clear()
+  }
+  if (problems > problemsShown) status.say(`... and ${count(problems - problemsShown)} more such lines.`)
+  if (audit.withoutUsage > 0) status.say(`Left out ${count(audit.withoutUsage)} call(s) whose response has no usage.`)
+  if (audit.records === 0 && options.store === undefined) throw new Error(`Found no calls. ${acceptedLogs}`)
+  const report = audit.report()
+  if (!options.text) return report
+  const { withQuotes } = await import("../audit/quotes.ts")
+  return withQuotes(report, options.top)
+}
+
+/** Waste that cannot be priced never passes for none. */
+function checkWaste({ breaks, costUsd, wasteUsd }: Report, { amount, relative }: Limit): void {
+  const priced = breaks.reduce((sum, found) => sum + (found.expected ? 0 : (found.costUsd ?? 0)), 0)
+  const limit = relative && amount > 0 ? (costUsd === null ? null : (costUsd * amount) / 100) : amount
+  if (wasteUsd === 0) return
+  if (limit !== null && (priced > limit || limit === 0)) {
+    console.error(`The waste, ${usd(wasteUsd ?? (priced || null))}, is above the limit of ${usd(limit)}.`)
+    process.exitCode = 1
+  } else if (limit === null || wasteUsd === null) {
+    throw new Error(
+      "Cannot check --max-waste, as some calls have no price. Give prices with --models, or use a limit of 0.",
+    )
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .argument("[paths...]", "files, folders of .jsonl files, or - for standard input")
+    .option("--store <url>", "read a store's records: a SQLite file, or a redis:// or rediss:// URL")
+    .option("--registry <name>", "the registry's name, if the store has several")
+    .option("--prefix <part...>", "only the sessions whose id starts with these parts")
+    .option("--since <time>", "only calls from this time or age on, such as 2027-01-31 or 12h", parseSince)
+    .option("--models <file>", "JSON with prices and minimums, by model id")
+    .option("--json", "print the report as JSON")
+    .option("--html <file>", "also write the report as one web page")
+    .option(
+      "--max-waste <limit>",
+      "exit with 1 above this many dollars, or this share of the bill, such as 5%",
+      parseLimit,
+    )
+    .option("--top <n>", "how many rows each table shows", parseTop, 20)
+    .option("--text", "quote the prompt text that differed, from request logs in files")
+    .addHelpText("after", `\n${acceptedLogs}`)
+    .action(async (paths: string[], options: Options) => {
+      if (paths.length === 0 && options.store === undefined) {
+        throw new Error("Give files, folders, - for standard input, or --store <url>.")
+      }
+      if (paths.some((path) => /^\w+:\/\//.test(path))) throw new Error("Give a store's URL with --store.")
+      const timeline = options.html === undefined ? undefined : new Timeline()
+      const report = await run(paths, options, timeline)
+      console.log(options.json ? printable(JSON.stringify(report, null, 2)) : reportText(report, options.top))
+      if (options.html !== undefined && timeline) await writeFile(options.html, reportPage(report, timeline))
+      if (options.maxWaste) checkWaste(report, options.maxWaste)
+    })
+}

@@ -1,0 +1,41 @@
+import { readFile } from "node:fs/promises"
+import { compareRequests, outlineBody } from "@warmline/audit/logs/diff"
+import { requestOf } from "@warmline/audit/logs/request-log"
+import { isFields } from "@warmline/audit/logs/wire"
+import type { Outline } from "@warmline/audit/outline"
+import type { Command } from "commander"
+import { differenceText } from "../audit/text.ts"
+import { printable } from "../terminal.ts"
+
+async function readRequest(file: string): Promise<Outline<unknown, unknown>> {
+  const text = new TextDecoder().decode(await readFile(file))
+  try {
+    const body: unknown = JSON.parse(text)
+    if (!isFields(body)) throw new Error("it is not a JSON object")
+    return outlineBody("request" in body ? requestOf(body) : body)
+  } catch (error) {
+    const accepted = "Give a UTF-8 file with one Anthropic or OpenAI request body, or one line of a request log."
+    throw new Error(`Cannot read ${file} as a request: ${(error as Error).message}\n${accepted}`)
+  }
+}
+
+function agreement(added: number): string {
+  if (added === 0) return "The two requests are the same to the cache."
+  const [longer, shorter] = added > 0 ? ["second", "first"] : ["first", "second"]
+  return `The ${longer} request extends the ${shorter} by ${Math.abs(added)} message(s), so the cache holds.`
+}
+
+export function define(command: Command): void {
+  command
+    .argument("<a>", "a JSON file with the earlier request")
+    .argument("<b>", "a JSON file with the later request")
+    .option("--json", "print JSON")
+    .addHelpText("after", "\nExits with 1 if the requests part, and with 0 if one equals or extends the other.")
+    .action(async (a: string, b: string, { json }: { json?: boolean }) => {
+      const comparison = compareRequests(await readRequest(a), await readRequest(b))
+      const { difference, added } = comparison
+      const text = difference ? `The requests part at ${differenceText(difference)}` : agreement(added)
+      console.log(printable(json ? JSON.stringify(comparison, null, 2) : text))
+      if (difference) process.exitCode = 1
+    })
+}
