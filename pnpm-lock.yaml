@@ -203,6 +203,9 @@ importers:
       effect:
         specifier: ^4.2.3
         version: 4.2.3
+      eventsource-parser:
+        specifier: ^4.1.5
+        version: 4.1.5
       ignore:
         specifier: ^7.0.19
         version: 7.0.19
@@ -1108,6 +1111,10 @@ packages:
   eventsource-parser@3.1.2:
     resolution: {integrity: sha512-/5t4SYyW9BKNYLq0xUpyZlEILwcKHo60oz4fQWIUuLiWuP1rCOfEj+yKX2Yby2dgwFW+Uz3mGPN+VUKIXq+FYA==}
     engines: {node: '>=18.0.0'}
+
+  eventsource-parser@4.1.5:
+    resolution: {integrity: sha512-W8eS0vvOGqLnx/n2a5FSwmKeoktn5WXooTRAm4jH6pgEupDyWTR+ganTV4PeKVexNP5WSLyNDmDycvbyYUM4vg==}
+    engines: {node: '>=22.12'}
 
   execa@5.1.1:
     resolution: {integrity: sha512-8uSpZZocAZRBAPIEINJj3Lo9HyGitllczc27Eh5YYojjMFMn8yHMDMaUHE2Jqfq05D/wucwI4JGURyXt1vchyg==}
@@ -2197,6 +2204,8 @@ snapshots:
       '@types/estree': 1.0.11
 
   eventsource-parser@3.1.2: {}
+
+  eventsource-parser@4.1.5: {}
 
   execa@5.1.1:
     dependencies:
