@@ -1,5 +1,5 @@
 import type { Ttl } from "@warmline/models/cost"
-import type { Role, View } from "./history.ts"
+import type { OwnMarker, Role, View } from "./history.ts"
 
 export interface CacheControl {
   readonly type: "ephemeral"
@@ -38,6 +38,12 @@ export function isThinking(block: AnthropicBlock): boolean {
   return block.type === "thinking" || block.type === "redacted_thinking"
 }
 
+export function canCarryMarker(block: AnthropicBlock, message: AnthropicMessage): boolean {
+  if (message.clear_at === "next_user_message") return false
+  if (block.type === "text") return /\S/.test(block.text ?? "")
+  return !isThinking(block) && block.type !== "mcp_tool_listing" && block.type !== "fallback"
+}
+
 export function ttlOf(marker: CacheControl): Ttl {
   return marker.ttl ?? "5m"
 }
@@ -57,7 +63,7 @@ function unmarked(block: AnthropicBlock): AnthropicBlock {
 export function anthropicMessage(message: AnthropicMessage): View {
   const content: unknown[] = []
   const ordered: unknown[] = []
-  let markers: Array<{ block: number; position: number; ttl: Ttl }> | undefined
+  let markers: OwnMarker[] | undefined
   let thinking = ""
   let compaction: string | undefined
   let positions = 0
@@ -71,11 +77,12 @@ export function anthropicMessage(message: AnthropicMessage): View {
     else content.push(unmarked(block))
     if (block.input !== undefined) ordered.push(block.input)
     if (block.type === "compaction" && typeof block.content === "string") compaction = block.content
-    for (const { type, cache_control } of [...innerBlocks(block), block]) {
-      images ||= type === "image"
-      if (!cache_control) continue
+    for (const part of [...innerBlocks(block), block]) {
+      images ||= part.type === "image"
+      if (!part.cache_control) continue
       markers ??= []
-      markers.push({ block: index, position: positions, ttl: ttlOf(cache_control) })
+      const refused = !canCarryMarker(part, message)
+      markers.push({ block: index, position: positions, ttl: ttlOf(part.cache_control), refused })
     }
   }
   if (message.role === "system") content.push({ ...message, content: null })

@@ -8,6 +8,16 @@ import { canonical, keyOrder, snapshot, unchanged } from "./snapshot.ts"
 /** Tool results count as `user`, and tool calls as `assistant`. */
 export type Role = "user" | "assistant" | "system" | "tool-definition"
 
+/** A marker that the app placed. */
+export interface OwnMarker {
+  readonly block: number
+  /** How many of the item's positions end there. */
+  readonly position: number
+  readonly ttl: Ttl
+  /** It is on a block that cannot carry one. */
+  readonly refused?: boolean | undefined
+}
+
 /** A message or a tool definition, with its wire format's spelling taken away. */
 export interface View {
   readonly role: Role
@@ -21,8 +31,7 @@ export interface View {
   readonly compaction?: string | undefined
   /** How many lookback positions it takes. */
   readonly positions: number
-  /** The app's own markers: the block each is on, and how many of the positions end there. */
-  readonly markers?: ReadonlyArray<{ readonly block: number; readonly position: number; readonly ttl: Ttl }> | undefined
+  readonly markers?: readonly OwnMarker[] | undefined
   readonly images?: boolean | undefined
 }
 
@@ -120,8 +129,12 @@ export class HistoryReader {
     return list
   }
 
-  /** Drops the copies held for scopes that start with `prefix`. */
-  forget(prefix: string): void {
-    for (const scope of [...this.#recent.keys()]) if (scope.startsWith(prefix)) this.#recent.delete(scope)
+  /** The scopes that copies are held for. */
+  keys(): Iterable<string> {
+    return this.#recent.keys()
+  }
+
+  forget(scope: string): void {
+    this.#recent.delete(scope)
   }
 }

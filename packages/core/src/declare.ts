@@ -69,7 +69,7 @@ function conflictIn({ text, compute, uses, shared, shareFor, cacheBreak }: Defin
   return undefined
 }
 
-export function valueOf(section: Declared, raw: string | null): Value {
+export function toValue(section: Declared, raw: string | null): Value {
   const text = cleanText(raw)
   return { section, text, digest: text === null ? "" : digest(text) }
 }
@@ -102,7 +102,7 @@ export function declare(input: unknown, services: Context.Context<never>, revisi
   }
   return {
     declared,
-    fixed: section.text === undefined ? undefined : valueOf(declared, section.text),
+    fixed: section.text === undefined ? undefined : toValue(declared, section.text),
     compute: section.compute as Registered["compute"],
     services,
     timeout: toMillis(section.timeout ?? 10_000),

@@ -69,7 +69,12 @@ export class Recorder {
     this.add(local, { format: 1, kind: "turn", session: local.session.id, time: now, turns: 1, full, sections, reset })
   }
 
-  add(local: Local, record: AuditRecord): void {
+  /** Without a session to keep it in, a record only reaches the listeners. */
+  add(local: Local | undefined, record: AuditRecord): void {
+    if (!local) {
+      this.#announce(record)
+      return
+    }
     this.release(local)
     this.#queue(local, record)
     // What a program would miss if it ended now is written before it can.
@@ -105,10 +110,14 @@ export class Recorder {
     )
   }
 
-  #queue(local: Local, record: AuditRecord): void {
+  #announce(record: AuditRecord): void {
     const { onRecord, onError, telemetry } = this.#engine
     if (onRecord) deliver(onRecord, record, onError)
     telemetry?.record(record)
+  }
+
+  #queue(local: Local, record: AuditRecord): void {
+    this.#announce(record)
     const records = this.#waiting.get(local)
     if (records) records.push(record)
     else this.#waiting.set(local, [record])

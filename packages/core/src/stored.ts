@@ -108,6 +108,10 @@ export interface CacheState {
   readonly ttl: Ttl
   /** How many pauses of five minutes to an hour this conversation has come back from. */
   readonly pauses: number
+  /** When the conversation was last written to the cache whole. */
+  readonly since?: number | undefined
+  /** The lifetimes asked for the global and the group block. */
+  readonly shared?: readonly Ttl[] | undefined
 }
 
 /** The reply that a checkpoint's request got. */

@@ -2,7 +2,16 @@ import { digest } from "@warmline/layout/digest"
 import { none } from "../resolved.ts"
 import type { BaselineItem, CheckpointItem, Note, Value } from "../stored.ts"
 import { type Checkpoint, type Ledger, type Notes, withNotes } from "./ledger.ts"
-import { keyedEnd, listNotes, type Message, notedDigest, type Segment, safeThinkingFrom, segmentsOf } from "./match.ts"
+import {
+  keyedEnd,
+  listNotes,
+  type Message,
+  notedDigest,
+  original,
+  type Segment,
+  safeThinkingFrom,
+  segmentsOf,
+} from "./match.ts"
 import { type Change, changeText, type Describe, noteText } from "./wording.ts"
 
 export interface Request {
@@ -36,8 +45,11 @@ export interface Decision {
   readonly told: ReadonlyArray<{ readonly section: string; readonly chars: number }>
   readonly deferred: readonly string[]
   readonly rewritten: readonly string[]
-  /** The checkpoint that this request continues, and how many of the messages that one sent. */
+  /** The checkpoint that this request continues or repeats. */
   readonly previous: Checkpoint | undefined
+  /** How many of the messages the checkpoint covers: all but a prefill. */
+  readonly length: number
+  /** How many of the messages the conversation's previous request sent. */
   readonly previousLength: number
   readonly continued: boolean
   readonly checkpoint: Omit<CheckpointItem, "id" | "cache">
@@ -109,7 +121,7 @@ export function decide(ledger: Ledger, request: Request): Decision {
   const last = segments.at(-1) as Segment
   const end = keyedEnd(history, last.start)
   const key = history[end - 1]?.history ?? ""
-  const repeated = mode === "repeat" ? ledger.at(key).at(-1) : undefined
+  const repeated = mode === "repeat" ? original(ledger, history) : undefined
   const previous = repeated ?? last.continues
   const inherited = (previous ?? last.compacted)?.baseline
 
@@ -155,7 +167,8 @@ export function decide(ledger: Ledger, request: Request): Decision {
     deferred: open ? none : changes.map(({ value }) => value.section.name),
     rewritten,
     previous,
-    previousLength: repeated ? end : last.replyAt,
+    length: end,
+    previousLength: repeated ? (segmentsOf(ledger, history.slice(0, end)).at(-1) as Segment).replyAt : last.replyAt,
     continued: inherited !== undefined,
     checkpoint: {
       type: "checkpoint",

@@ -19,7 +19,8 @@ export interface Journal {
 export function journalFor(engine: Engine, session: SessionRef, { local, errors }: Turn): Journal {
   let down = errors.find((error) => error._tag === "StoreError")
   const offline = engine.offline.get(session.key)
-  const ledger = local ? (local.ledger ??= new Ledger()) : ((down && offline) ?? new Ledger())
+  const ledger = local?.ledger ?? (!local && down ? offline : undefined) ?? new Ledger()
+  if (local) local.ledger = ledger
   if (local && offline) {
     engine.offline.delete(session.key)
     for (const item of offline.unwritten) ledger.add(item)

@@ -35,6 +35,8 @@ export class Ledger {
   /** How far the store's log has been read. */
   cursor = ""
   weight = 0
+  /** When the latest request left. */
+  latest = -Infinity
   /** Items that were made here while the store was down. */
   unwritten: LogItem[] = []
   readonly #baselines = new Map<string, BaselineItem>()
@@ -88,6 +90,7 @@ export class Ledger {
       if (item.parent !== undefined && !parent) return item.parent
       const checkpoint = { item, baseline, notes: withNotes(parent?.notes, item.notes ?? none), reply: undefined }
       this.#checkpoints.set(item.id, checkpoint)
+      this.latest = Math.max(this.latest, item.cache.at)
       const siblings = this.#byHistory.get(item.history)
       if (siblings) siblings.push(checkpoint)
       else this.#byHistory.set(item.history, [checkpoint])

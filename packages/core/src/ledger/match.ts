@@ -27,6 +27,15 @@ export function keyedEnd(history: readonly Message[], start: number): number {
   return end
 }
 
+/** The checkpoint of the request that this history repeats, with or without the start of that one's reply. */
+export function original(ledger: Ledger, history: readonly Message[]): Checkpoint | undefined {
+  const start = Math.max(
+    0,
+    history.findLastIndex(({ compaction }) => compaction !== undefined),
+  )
+  return ledger.at(history[keyedEnd(history, start) - 1]?.history ?? "").at(-1)
+}
+
 /** The checkpoint with the longest history that the messages extend by a reply. */
 function longest(ledger: Ledger, history: readonly Message[], start: number, last: number): [Checkpoint, number] | [] {
   for (let index = last; index > start; index--) {

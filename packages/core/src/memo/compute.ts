@@ -1,6 +1,6 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
-import { isTooLarge, type Registered, valueOf } from "../declare.ts"
+import { isTooLarge, type Registered, toValue } from "../declare.ts"
 import { ComputeError } from "../errors.ts"
 import type { ComputeTools } from "../section.ts"
 import type { Value } from "../stored.ts"
@@ -49,7 +49,7 @@ function accept(section: Registered, result: unknown): Effect.Effect<Value, Comp
   if (result !== null && isTooLarge(result)) {
     return failure(section, "too-large", "returned over 1 MB. Shorten it, or give it to the model through a tool.")
   }
-  return Effect.succeed(valueOf(section.declared, result))
+  return Effect.succeed(toValue(section.declared, result))
 }
 
 /** Runs a section's compute under its time limit, and checks what it gives. */

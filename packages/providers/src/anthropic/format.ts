@@ -1,0 +1,71 @@
+import {
+  type AnthropicBlock,
+  type AnthropicMessage,
+  type AnthropicTool,
+  anthropicMessage,
+  anthropicTool,
+  blocksOf,
+  type CacheControl,
+  canCarryMarker,
+  innerBlocks,
+  isThinking,
+  ttlOf,
+} from "@warmline/audit/anthropic-shape"
+import type { Ttl } from "@warmline/models/cost"
+import { type Format, mapStrings } from "../format.ts"
+
+export function cacheControl(ttl: Ttl): CacheControl {
+  return ttl === "1h" ? { type: "ephemeral", ttl } : { type: "ephemeral" }
+}
+
+/** The block with this marker or with none, and the very same block if that is what it has. */
+export function withMarker<Block extends { readonly cache_control?: CacheControl | null }>(
+  block: Block,
+  ttl: Ttl | undefined,
+): Block {
+  const { cache_control: marker, ...rest } = block
+  if ((marker ? ttlOf(marker) : undefined) === ttl) return block
+  return (ttl ? { ...block, cache_control: cacheControl(ttl) } : rest) as Block
+}
+
+export const anthropicFormat: Format<AnthropicMessage, AnthropicTool> = {
+  name: "anthropic",
+  messageShape: anthropicMessage,
+  toolShape: anthropicTool,
+
+  withoutThinking(message) {
+    const content = blocksOf(message.content).filter((block) => !isThinking(block))
+    // A message with no content is refused.
+    return { ...message, content: content.length > 0 ? content : [{ type: "text", text: "(no reply)" }] }
+  },
+
+  mapText: mapStrings,
+
+  withUserNote: (message, text) => [{ ...message, content: [...blocksOf(message.content), { type: "text", text }] }],
+
+  systemNote: (text) => ({ role: "system", content: [{ type: "text", text }] }),
+
+  mark(message, ttl) {
+    const blocks = blocksOf(message.content)
+    const index = blocks.findLastIndex((block) => canCarryMarker(block, message))
+    return index < 0
+      ? undefined
+      : { ...message, content: blocks.with(index, withMarker(blocks[index] as AnthropicBlock, ttl)) }
+  },
+
+  remark(message, ttls) {
+    let next = 0
+    const set = (block: AnthropicBlock): AnthropicBlock =>
+      block.cache_control ? withMarker(block, ttls[next++]) : block
+    const content = blocksOf(message.content).map((block) =>
+      set(
+        innerBlocks(block).some((inner) => inner.cache_control)
+          ? { ...block, content: innerBlocks(block).map(set) }
+          : block,
+      ),
+    )
+    return { ...message, content }
+  },
+
+  markTool: withMarker,
+}

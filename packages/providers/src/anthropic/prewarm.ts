@@ -1,0 +1,36 @@
+import { InvalidInputError } from "@warmline/core/errors"
+import type { SessionHandle } from "@warmline/core/session"
+import { type CallOptions, checkCallOptions, workingsOf } from "../options.ts"
+import type { Receipt } from "../receipt.ts"
+import { type PreparedCall, prepareCall } from "./prepare.ts"
+import { canRenew, type Params, renewalOf } from "./request.ts"
+
+interface Messages {
+  create(params: never): PromiseLike<Parameters<PreparedCall<object>["settle"]>[0] | object>
+}
+
+/**
+ * Writes the tools, the system prompt and any `messages` to the provider's cache, and generates nothing. Requests that
+ * start together afterwards, such as those of forks, then all read it. Give it a client without `warm`, and the same
+ * settings that they will have.
+ */
+export async function prewarm<Ctx>(
+  client: { readonly messages: Messages; readonly beta: { readonly messages: Messages } },
+  session: SessionHandle<Ctx>,
+  ctx: NoInfer<Ctx>,
+  params: { readonly model: string; readonly messages?: readonly object[] } & Record<string, unknown>,
+  options: CallOptions = {},
+): Promise<Receipt> {
+  checkCallOptions(options)
+  const { cache_control, ...given } = { messages: [], ...params } as Params
+  if (!canRenew(given)) {
+    const message =
+      'The provider refuses to pre-warm with thinking.type "enabled". Use adaptive thinking, or let one request start first.'
+    throw new InvalidInputError({ message })
+  }
+  const call = await prepareCall<Params>(workingsOf(session, ctx), given, { ...options, purpose: "pre-warm" }, {})
+  const { messages } = call.params
+  const open = messages.length === 0 || messages.at(-1)?.role === "assistant"
+  const body = renewalOf({ ...call.params, messages: open ? [...messages, { role: "user", content: "." }] : messages })
+  return call.settle((await (given.betas ? client.beta : client).messages.create(body as never)) as never)
+}

@@ -1,0 +1,100 @@
+import { InvalidInputError } from "@warmline/core/errors"
+import type { SessionHandle } from "@warmline/core/session"
+import { optionsGuard } from "@warmline/core/validate"
+import * as Schema from "effect/Schema"
+import { type CallOptions, callFields, type KeepAliveOptions, keepAliveFields, workingsOf } from "../options.ts"
+import { betasOf, endpointOf, type Middleware, withBody, withMessage } from "./http.ts"
+import { type Plumbing, type PreparedCall, prepareCall } from "./prepare.ts"
+
+export interface WarmOptions extends CallOptions {
+  /** Renews the cache while the conversation is idle and that is expected to pay. Off by default: it costs money. */
+  readonly keepAlive?: boolean | KeepAliveOptions | undefined
+}
+
+const checkOptions = optionsGuard(
+  "warm",
+  Schema.Struct({
+    ...callFields,
+    keepAlive: Schema.optional(Schema.Union([Schema.Boolean, Schema.Struct(keepAliveFields)])),
+  }),
+)
+
+/** Which `warm` took each call. A second would add the sections twice. */
+const handled = new WeakMap<object, Middleware>()
+
+async function refusesThinking(response: Response): Promise<boolean> {
+  return response.status === 400 && (await response.clone().text()).includes("bound to a different conversation")
+}
+
+/** SDK middleware that gives each Messages request the current sections and an unbroken cache. */
+export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, options?: WarmOptions): Middleware {
+  if (options) checkOptions(options)
+  const { keepAlive, ...intent } = options ?? {}
+  const workings = workingsOf(session, ctx)
+  /** By the SDK's options object, which is the same for every retry of a call. */
+  const calls = new WeakMap<object, { readonly body: unknown; readonly call: PreparedCall<object> }>()
+
+  const middleware: Middleware = async (request, next, context) => {
+    const endpoint = endpointOf(request)
+    if (!endpoint || !context.options) return next(request)
+    if ((handled.get(context.options) ?? middleware) !== middleware) throw twice()
+    handled.set(context.options, middleware)
+
+    const send = async (params: object, signal: AbortSignal): Promise<object> => {
+      const response = await next({ ...withBody(request, params), signal })
+      if (!response.ok) throw new Error(`A keep-alive request failed: ${response.status} ${await response.text()}`)
+      return response.json() as Promise<object>
+    }
+    const renewal = keepAlive ? { ...(keepAlive === true ? {} : keepAlive), send } : undefined
+    const plumbing: Plumbing = { betas: betasOf(request), signal: request.signal, renewal }
+    const purpose = endpoint === "count" ? "count" : undefined
+    const prepare = async (withoutThinking: boolean): Promise<PreparedCall<object>> => {
+      const params = JSON.parse(request.body as string)
+      const call = await prepareCall<object>(workings, params, { ...intent, purpose, withoutThinking }, plumbing)
+      calls.set(context.options as object, { body: request.body, call })
+      return call
+    }
+
+    const earlier = calls.get(context.options)
+    let call = earlier && earlier.body === request.body ? earlier.call : await prepare(false)
+    let response = await next(withBody(request, call.params))
+    // The ledger can be wrong about a reply that it never saw. Without thinking the request cannot be refused for it.
+    if (await refusesThinking(response)) {
+      call = await prepare(true)
+      response = await next(withBody(request, call.params))
+    }
+    return purpose ? response : withMessage(response, context, (message) => call.settle(message as never))
+  }
+  ours.add(middleware)
+  return middleware
+}
+
+const ours = new WeakSet<object>()
+
+function twice(): InvalidInputError {
+  const message = "Two `warm` middlewares met one request. Use warmClient or per-request middleware, and not both."
+  return new InvalidInputError({ message })
+}
+
+/** The part of the SDK's client that `warmClient` needs. */
+export interface Client {
+  readonly middleware: readonly unknown[]
+  withOptions(options: { middleware: never }): this
+}
+
+/** A copy of the client with `warm` after its own middleware, in place of any other session's. */
+export function warmClient<C extends Client, Ctx>(
+  client: C,
+  session: SessionHandle<Ctx>,
+  ctx: NoInfer<Ctx>,
+  options?: WarmOptions,
+): C {
+  const middleware = [...client.middleware.filter((other) => !ours.has(other as object)), warm(session, ctx, options)]
+  const copy = client.withOptions({ middleware: middleware as never })
+  const messages = (copy as { beta?: { messages?: { toolRunner?(body: object, options?: object): unknown } } }).beta
+    ?.messages
+  const toolRunner = messages?.toolRunner?.bind(messages)
+  // By default a runner keeps its history in a thread on the server, out of the ledger's sight.
+  if (messages && toolRunner) messages.toolRunner = (body, rest) => toolRunner({ ...body, thread: false }, rest)
+  return copy
+}

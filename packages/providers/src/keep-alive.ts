@@ -1,0 +1,87 @@
+import type { Outcome } from "@warmline/audit/outline"
+import { type CallDraft, finishCall } from "@warmline/audit/record"
+import { run } from "@warmline/core/run"
+import { toMillis } from "@warmline/core/validate"
+import { ttlMillis } from "@warmline/models/cost"
+import type { Call } from "./call.ts"
+import { sessionKind } from "./lifetimes.ts"
+import type { KeepAliveOptions } from "./options.ts"
+import { renewalMargin } from "./pauses.ts"
+import { trafficOf } from "./traffic.ts"
+
+/** The same request again, with nothing new to tell. */
+function renewalDraft(draft: CallDraft, time: number): CallDraft {
+  const delivery = draft.delivery && { ...draft.delivery, notes: [], rewritten: [], continued: true }
+  return { ...draft, time, purpose: "keep-alive", delivery }
+}
+
+/**
+ * Renews the cache entry of a call that has been answered, for as long as the conversation's return is likely enough
+ * to pay for the next read. A session keeps one conversation alive, and its timer never keeps the process alive.
+ */
+export function keepAlive(
+  call: Omit<Call<never, never>, "wire" | "settle">,
+  options: KeepAliveOptions,
+  send: (signal: AbortSignal) => Promise<Outcome>,
+): void {
+  const { workings, cache, model, local, chars } = call
+  const { engine, session } = workings
+  const { alive, pauses } = trafficOf(engine)
+  const resets = call.draft.reset?.count
+  const kept = alive.get(session.key)
+  if (kept && !call.continued && chars < kept.chars / 4) {
+    // A small side call does not displace the conversation.
+    kept.latest = cache.at
+    return
+  }
+  kept?.stop()
+  if (!local || engine.closed) return
+
+  const lifetime = ttlMillis[cache.ttl]
+  const maxIdle = toMillis(options.maxIdle ?? "1 hour")
+  const kind = `idle ${sessionKind(call.toolChars, chars)}`
+  const controller = new AbortController()
+  let timer: NodeJS.Timeout | undefined
+  let renewed = cache.at
+  const entry = {
+    chars,
+    latest: cache.at,
+    stop(): void {
+      clearTimeout(timer)
+      controller.abort()
+      if (alive.get(session.key) === entry) alive.delete(session.key)
+    },
+  }
+
+  const pays = (renewals: number, now: number): boolean => {
+    // Pauses are followed for an hour. Of those that outlast it, few end within the next.
+    const chance = cache.ttl === "5m" ? pauses.hazard(kind, renewals, now) : 0.1 / (renewals + 1)
+    return chance * ((cache.ttl === "5m" ? model.write : model.writeLong) - model.read) > model.read
+  }
+  /** Another worker may have cleared, ended or continued the conversation. */
+  const stillIdle = async (): Promise<boolean> => {
+    const { state, local: now } = await run(engine.open(session, true))
+    return state.life === local.life && state.memo?.reset?.count === resets && (now.ledger?.latest ?? 0) <= entry.latest
+  }
+  const renew = async (renewals: number): Promise<void> => {
+    const now = engine.space.now()
+    const worthwhile = now - renewed < lifetime && renewed + lifetime - cache.at < maxIdle && pays(renewals, now)
+    if (!worthwhile || !(await stillIdle()) || controller.signal.aborted) return entry.stop()
+    const outcome = await send(controller.signal)
+    engine.recorder.add(local, finishCall(renewalDraft(call.draft, now), outcome))
+    // If nothing was read, the entry is gone or too short to cache, and renewing it saves nothing.
+    if (outcome.usage.read === 0 || controller.signal.aborted) return entry.stop()
+    renewed = now
+    schedule(renewals + 1)
+  }
+  const schedule = (renewals: number): void => {
+    const wake = (): Promise<void> =>
+      renew(renewals).catch((error) => {
+        if (!controller.signal.aborted) engine.onError(error)
+        entry.stop()
+      })
+    timer = setTimeout(wake, Math.max(0, renewed + lifetime - renewalMargin - engine.space.now())).unref()
+  }
+  alive.set(session.key, entry)
+  schedule(0)
+}

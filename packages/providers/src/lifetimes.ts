@@ -1,0 +1,74 @@
+import type { CacheState } from "@warmline/core/stored"
+import type { Tier } from "@warmline/layout/part"
+import { estimateTokens } from "@warmline/layout/tokens"
+import { type Ttl, ttlMillis } from "@warmline/models/cost"
+import type { Model } from "@warmline/models/table"
+import { isPause, type Pauses } from "./pauses.ts"
+
+export interface Circumstances {
+  readonly session: string
+  readonly now: number
+  readonly model: Model
+  /** What the conversation's previous request left in the cache, and whether this one starts with the same bytes. */
+  readonly previous: CacheState | undefined
+  readonly intact: boolean
+  /** The session has sent other histories. */
+  readonly seasoned: boolean
+  /** Digests of the prefixes that end with each shared block. */
+  readonly shared: Readonly<Partial<Record<Tier, string>>>
+  readonly toolChars: number
+  readonly chars: number
+  /** Pauses will be bridged by renewals. */
+  readonly keepAlive: boolean
+}
+
+export interface Lifetimes extends Pick<CacheState, "pauses" | "since"> {
+  readonly ttls: Readonly<Record<Tier, Ttl>>
+}
+
+/** What to expect before anything has been seen: the chance of a pause that only the long lifetime bridges. */
+const expected = { shared: 0.7, agent: 0.55, chat: 0.15, paused: 0.55 }
+
+/**
+ * The long lifetime costs its premium on every token now. The short one costs nothing now, and if a pause comes, the
+ * token is written again at the long price where it could have been read.
+ */
+function lifetimeFor(chance: number, { read, write, writeLong }: Model): Ttl {
+  return chance * (writeLong - read) > writeLong - write ? "1h" : "5m"
+}
+
+/** Sessions go by their own label too, for the pauses that keep-alive has to bridge. */
+export function sessionKind(toolChars: number, chars: number): "agent" | "chat" {
+  return estimateTokens(toolChars) >= 4_000 || estimateTokens(chars) >= 20_000 ? "agent" : "chat"
+}
+
+/** Chooses each tier's lifetime from the pauses seen so far and, unless `learn` is off, adds this request to them. */
+export function chooseLifetimes(pauses: Pauses, facts: Circumstances, learn: boolean): Lifetimes {
+  const { session, now, model, previous, shared } = facts
+  const follow = (key: string, kinds: readonly string[], gap?: number): void => {
+    if (learn && !pauses.use(key, now, gap)) pauses.begin(key, kinds, now)
+  }
+  const tier = (name: Tier): Ttl => {
+    if (shared[name] !== undefined) follow(shared[name], [name])
+    return lifetimeFor(pauses.chance([name], expected.shared, now), model)
+  }
+  const kind = sessionKind(facts.toolChars, facts.chars)
+  const gap = previous ? now - previous.at : Infinity
+  if (facts.keepAlive) follow(session, [`idle ${kind}`], previous && gap)
+
+  const paused = isPause(gap)
+  if (learn && previous && facts.intact) pauses.use(`${session}${previous.since}`, now, gap)
+  const tally = { pauses: (previous?.pauses ?? 0) + Number(paused) }
+  const tiers = { global: tier("global"), group: tier("group") }
+  // Changing the lifetime of a cached history would write all of it again, so the choice waits until it is cold.
+  if (previous && facts.intact && gap < ttlMillis[previous.ttl]) {
+    return { ...tally, since: previous.since, ttls: { ...tiers, session: previous.ttl } }
+  }
+  const start = paused ? "paused" : previous && facts.intact ? "resumed" : facts.seasoned ? "changed" : "new"
+  const size = Math.floor(Math.log(Math.max(facts.chars, 1)) / Math.log(3))
+  const family = `${kind} ${paused}`
+  const kinds = [family, `${family} ${start}`, `${family} ${start} ${size}`]
+  const chance = pauses.chance(kinds, paused ? expected.paused : expected[kind], now)
+  if (learn) pauses.begin(`${session}${now}`, kinds, now)
+  return { ...tally, since: now, ttls: { ...tiers, session: facts.keepAlive ? "5m" : lifetimeFor(chance, model) } }
+}

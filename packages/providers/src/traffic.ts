@@ -1,0 +1,66 @@
+import { HistoryReader, type Seen, type Shape } from "@warmline/audit/history"
+import { reached } from "@warmline/core/ending"
+import type { Engine } from "@warmline/core/engine"
+import { InvalidInputError } from "@warmline/core/errors"
+import { messageOf } from "@warmline/core/validate"
+import { Baselines } from "./baseline.ts"
+import type { Reading } from "./format.ts"
+import { Pauses } from "./pauses.ts"
+
+/** A request's three lists, digested. */
+export interface Digests {
+  readonly tools: readonly Seen[]
+  readonly system: readonly Seen[]
+  readonly messages: readonly Seen[]
+}
+
+const systemShape: Shape<string> = (text) => ({ role: "system", content: text, positions: 1 })
+
+/** What one registry's adapters remember in this process. */
+export class Traffic {
+  readonly pauses = new Pauses()
+  readonly baselines = new Baselines()
+  /** The conversation being kept alive in each session. */
+  readonly alive = new Map<string, { stop(): void; readonly chars: number; latest: number }>()
+  readonly #tools = new HistoryReader()
+  readonly #system = new HistoryReader()
+  readonly #messages = new Map<string, HistoryReader>()
+
+  constructor(engine: Engine) {
+    engine.onEnding.add((ending) => {
+      for (const key of reached(ending, this.alive)) this.alive.get(key)?.stop()
+      if (!ending.deleted) return
+      for (const reader of [this.#system, ...this.#messages.values()]) {
+        for (const key of reached(ending, reader)) reader.forget(key)
+      }
+    })
+  }
+
+  /** Throws `InvalidInputError`. */
+  read<Message, Tool>(session: string, { format, tools, system, messages }: Reading<Message, Tool>): Digests {
+    const reader = this.#messages.get(format.name) ?? new HistoryReader()
+    this.#messages.set(format.name, reader)
+    try {
+      return {
+        // Sessions mostly have the same tools, so these are not kept by session.
+        tools: this.#tools.read(`${format.name} ${tools.length}`, format.toolShape, tools),
+        system: this.#system.read(
+          session,
+          systemShape,
+          system.map(({ text }) => text),
+        ),
+        messages: reader.read(session, format.messageShape, messages),
+      }
+    } catch (error) {
+      throw new InvalidInputError({ message: `The request's messages or tools are malformed: ${messageOf(error)}` })
+    }
+  }
+}
+
+const all = new WeakMap<Engine, Traffic>()
+
+export function trafficOf(engine: Engine): Traffic {
+  const traffic = all.get(engine) ?? new Traffic(engine)
+  all.set(engine, traffic)
+  return traffic
+}

@@ -1,0 +1,63 @@
+import type { Seen } from "@warmline/audit/history"
+import type { Decision } from "@warmline/core/ledger/decide"
+import { defuseNotes } from "@warmline/layout/tags"
+import type { Format } from "./format.ts"
+
+/** The history as it is to be sent, before markers. The three lists run in step. */
+export interface Woven<Message> {
+  readonly messages: Message[]
+  /** The index of the app's message that each one is, or follows. */
+  readonly sources: number[]
+  /** The lookback positions up to the end of each. */
+  readonly positions: number[]
+  /** How many messages lost their thinking. */
+  readonly omitted: number
+}
+
+const wellFormed = (text: string): string => text.toWellFormed()
+const harmless = (text: string): string => defuseNotes(text.toWellFormed())
+
+/** Puts the ledger's notes into a history, and takes out what would be refused or could pass for a note. */
+export function weave<Message>(
+  format: Format<Message, unknown>,
+  history: readonly Message[],
+  seen: readonly Seen[],
+  { notes, thinkingFrom }: Pick<Decision, "notes" | "thinkingFrom">,
+): Woven<Message> {
+  const after = new Map<number, Array<Decision["notes"][number]>>()
+  for (const note of notes) {
+    let index = note.at - 1
+    while (note.role === "user" && index > 0 && seen[index]?.role !== "user") index--
+    const others = after.get(index)
+    if (others) others.push(note)
+    else after.set(index, [note])
+  }
+
+  const messages: Message[] = []
+  const sources: number[] = []
+  const positions: number[] = []
+  let omitted = 0
+  let shift = 0
+  for (let index = 0; index < history.length; index++) {
+    const facts = seen[index] as Seen
+    let message = history[index] as Message
+    if (facts.thinking !== undefined && index < thinkingFrom) {
+      message = format.withoutThinking(message)
+      shift += format.messageShape(message).positions - facts.positions + (seen[index - 1]?.positions ?? 0)
+      omitted++
+    }
+    if (facts.unsafe) message = format.mapText(message, facts.role === "user" ? harmless : wellFormed)
+    messages.push(message)
+    sources.push(index)
+    positions.push(facts.positions + shift)
+    const following = after.get(index)
+    if (!following) continue
+    for (const { role, text } of following.sort((a, b) => Number(a.role === "system") - Number(b.role === "system"))) {
+      if (role === "system") messages.push(format.systemNote(text))
+      else messages.push(...format.withUserNote(messages.pop() as Message, text))
+      sources[messages.length - 1] = index
+      positions[messages.length - 1] = facts.positions + ++shift
+    }
+  }
+  return { messages, sources, positions, omitted }
+}
