@@ -1,3 +1,4 @@
+export { matchers, type WarmlineMatchers } from "@warmline/testing/matchers"
 export { Refusal } from "@warmline/testing/simulator/refusal"
 export { createSimulator } from "@warmline/testing/simulator/simulator"
 export type {
@@ -12,3 +13,4 @@ export type {
   WireMessage,
   WireRequest,
 } from "@warmline/testing/simulator/types"
+export { type ContractCase, storeContract } from "@warmline/testing/store-contract"
