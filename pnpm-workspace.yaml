@@ -9,3 +9,8 @@ publicHoistPattern:
   - "@biomejs/biome"
   - publint
   - turbo
+
+# No dependency may run a build script or provide skills.
+permissions:
+  ai:
+    skills: false

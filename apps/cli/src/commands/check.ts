@@ -15,6 +15,10 @@ interface Options extends Limits {
 /** 410 days, 13 hours, 17 minutes and 19 seconds: the year, month, day, weekday and time of day all change. */
 const clockShift = (((410 * 24 + 13) * 60 + 17) * 60 + 19) * 1000
 
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`
+}
+
 function describe({ kind, title, diff, fix }: Finding): string {
   return [`${kind}: ${title}`, ...(diff ? [diff.replace(/^/gm, "    ")] : []), `  fix: ${fix}\n`].join("\n")
 }
@@ -40,11 +44,11 @@ async function check(module: string, options: Options): Promise<void> {
 
   const problems = findings.filter(({ kind }) => kind !== "advice").length
   const live = current.sections.filter(({ values }) => values === "live").length
-  const sections = `${current.sections.length} sections, ${live} of them live`
+  const sections = `${count(current.sections.length, "section")}, ${live} locked by declaration only`
   const lines = findings.map(describe)
   if (!locked) lines.push(`Wrote ${options.lock}: ${sections}.`)
   else if (problems === 0) lines.push(`${options.lock} is up to date: ${sections}.`)
-  if (problems > 0) lines.push(`${problems} ${problems === 1 ? "problem" : "problems"}.`)
+  if (problems > 0) lines.push(`${count(problems, "problem")}.`)
   console.log(printable(lines.join("\n")))
   if (problems > 0) process.exitCode = 1
 }
