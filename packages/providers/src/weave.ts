@@ -18,8 +18,8 @@ const wellFormed = (text: string): string => text.toWellFormed()
 const harmless = (text: string): string => defuseNotes(text.toWellFormed())
 
 /** Puts the ledger's notes into a history, and takes out what would be refused or could pass for a note. */
-export function weave<Message>(
-  format: Format<Message, unknown>,
+export function weave<Message, Tool>(
+  format: Format<Message, Tool>,
   history: readonly Message[],
   seen: readonly Seen[],
   { notes, thinkingFrom }: Pick<Decision, "notes" | "thinkingFrom">,

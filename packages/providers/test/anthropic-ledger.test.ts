@@ -1,0 +1,228 @@
+import Anthropic from "@anthropic-ai/sdk"
+import * as fc from "fast-check"
+import { expect, test } from "vitest"
+import { prepare, warm } from "warmline/anthropic"
+import { createSimulator } from "warmline/testing"
+import { believed, createWorld, deepFreeze, reorderKeys } from "./support/world.ts"
+
+const models = ["claude-opus-5-5", "claude-sonnet-4-6", "claude-fable-5", "claude-next"]
+const tool = (name) => ({ name, description: name, input_schema: { type: "object", properties: { a: {}, b: {} } } })
+const blocks = (content) => (typeof content === "string" ? [{ type: "text", text: content }] : content)
+const unmarked = (value) =>
+  JSON.parse(JSON.stringify(value, (key, item) => (key === "cache_control" ? undefined : item)))
+const spelled = (messages) => unmarked(messages).map(({ role, content }) => ({ role, content: blocks(content) }))
+const hasCompaction = (message) => blocks(message.content).some((block) => block.type === "compaction")
+const total = ({ usage }) => usage.read + usage.written
+
+/** The texts that the provider reads: the system prompt, and the messages from the last compaction block on. */
+function visible({ system, messages }) {
+  const live = messages.slice(Math.max(0, messages.findLastIndex(hasCompaction)))
+  return [...system, ...live.flatMap((message) => blocks(message.content))].map((block) => block.text ?? "")
+}
+
+function createApp(firstModel) {
+  const world = createWorld()
+  let script
+  let serial = 0
+  const simulator = createSimulator({
+    now: () => world.clock.now,
+    models: { "claude-next": { bindsThinking: true } },
+    reply: () =>
+      script ?? [
+        { type: "thinking", thinking: "Hm." },
+        { type: "text", text: "Done." },
+      ],
+  })
+  const client = new Anthropic({ apiKey: "key", fetch: simulator.fetch, maxRetries: 0 })
+  const app = {
+    world,
+    simulator,
+    model: firstModel,
+    tools: [tool("b"), tool("a")],
+    history: [],
+    past: [],
+    last: undefined,
+  }
+  // Replies are all alike and questions often are, so that different branches share their text.
+  const ask = (step) => ({ role: "user", content: step.n % 2 ? "Go on." : `Question ${++serial}` })
+
+  async function send(messages, step, extra = {}) {
+    const session = world.serve(step.worker)
+    const params = deepFreeze({ model: app.model, max_tokens: 99, tools: app.tools, messages: [...messages], ...extra })
+    const expected = world.expected()
+    let receipt
+    let reply
+    if (step.via === "prepare") {
+      const call = await prepare(session, world.ctx, params)
+      reply = await client.beta.messages.create(call.params)
+      receipt = await call.settle(reply)
+    } else {
+      const options = { middleware: [warm(session, world.ctx, { onReceipt: (given) => (receipt = given) })] }
+      reply = await (step.via === "stream"
+        ? client.beta.messages.stream(params, options).finalMessage()
+        : client.beta.messages.create(params, options))
+    }
+    const call = simulator.calls.at(-1)
+    const told = believed(visible(call.request))
+    for (const name of receipt.deferred) for (const values of [told, expected]) delete values[name]
+    expect(told).toEqual(expected)
+    expect(receipt.deferred.length === 0 || messages.at(-1).role === "assistant").toBe(true)
+    const trusted = [...call.request.system, ...call.request.messages.filter(({ role }) => role === "system")]
+    expect(JSON.stringify(trusted)).not.toContain("docs ")
+    expect(JSON.stringify(call.request).match(/secret \d+/g)).toEqual([world.expected().secret])
+    return { call, receipt, reply: { role: "assistant", content: reply.content } }
+  }
+
+  /** Sends the history with `added` after it, and checks that warmline only appended too. */
+  async function extend(added, step, extra) {
+    const messages = [...app.history, ...added]
+    const { call, receipt, reply } = await send(messages, step, extra)
+    if (app.last) {
+      expect(unmarked(call.request.system)).toEqual(unmarked(app.last.request.system))
+      expect(call.request.tools).toEqual(app.last.request.tools)
+      const before = spelled(app.last.request.messages)
+      expect(spelled(call.request.messages).slice(0, before.length)).toEqual(before)
+      if (app.last.cached) expect(call.usage.read).toBeGreaterThanOrEqual(total(app.last))
+      expect(receipt.omitted.thinking).toBe(app.last.omitted)
+    }
+    app.past.push(app.history)
+    app.history = [...messages, reply]
+    app.last = { ...call, omitted: receipt.omitted.thinking, cached: !extra }
+  }
+  const replace = (history) => Object.assign(app, { history, last: undefined })
+  const scripted = async (reply, action) => {
+    script = reply
+    await action().finally(() => (script = undefined))
+  }
+
+  app.actions = {
+    append: (step) => extend([ask(step)], step),
+    async tools(step) {
+      const uses = Array.from({ length: 1 + step.n * 3 }, (_, index) => [
+        { type: "text", text: "Next." },
+        { type: "tool_use", name: "a", input: { b: index, a: 1 } },
+      ])
+      await scripted([{ type: "thinking", thinking: "Plan." }, ...uses.flat()], () => extend([ask(step)], step))
+      await world.change("git")
+      const calls = app.history.at(-1).content.filter((block) => block.type === "tool_use")
+      await extend(
+        [{ role: "user", content: calls.map(({ id }) => ({ type: "tool_result", tool_use_id: id, content: "ok" })) }],
+        step,
+      )
+      app.past.pop()
+    },
+    plain: (step) => scripted("Fine.", () => extend([ask(step)], step)),
+    undo: () => replace(app.past.pop() ?? []),
+    branch: (step) => replace(app.past[step.n % app.past.length] ?? []),
+    async regenerate(step) {
+      if (app.history.at(-2)?.role !== "user") return
+      replace(app.history.slice(0, -1))
+      await extend([], step)
+      app.past.pop()
+    },
+    sideCall: (step) =>
+      send([...(step.n % 2 ? app.history : []), { role: "user", content: "Give this a title." }], step),
+    fail: (step) =>
+      scripted(529, () => expect(send([...app.history, ask(step)], step)).rejects.toThrow(/529|Scripted/)),
+    async prefill(step) {
+      const question = ask(step)
+      let answer
+      await scripted("is 42.", async () => {
+        answer = await send([...app.history, question, { role: "assistant", content: "The answer" }], step)
+      })
+      replace([...app.history, question, { role: "assistant", content: `The answer ${answer.reply.content[0].text}` }])
+    },
+    slide() {
+      const start = app.history.findIndex(
+        (message, index) =>
+          index > 0 && message.role === "user" && !blocks(message.content).some(({ type }) => type === "tool_result"),
+      )
+      if (start > 0) replace(app.history.slice(start))
+    },
+    async clientCompaction() {
+      await world.compact()
+      replace([
+        { role: "user", content: "A summary." },
+        { role: "assistant", content: "Noted." },
+      ])
+    },
+    async serverCompaction(step) {
+      const reply = [
+        { type: "compaction", content: `Summary ${++serial}` },
+        { type: "thinking", thinking: "So." },
+        { type: "text", text: "On." },
+      ]
+      await scripted(reply, () => extend([ask(step)], step))
+      world.compacted()
+      app.last.cached = false
+      if (step.n % 2) replace(app.history.slice(-1))
+    },
+    dropCompacted: () =>
+      app.history.some(hasCompaction) && replace(app.history.slice(app.history.findLastIndex(hasCompaction))),
+    switchModel: (step) => Object.assign(app, { model: models[step.n % models.length], last: undefined }),
+    changeTools: (step) => Object.assign(app, { tools: [tool("a"), tool(`c${step.n % 2}`)], last: undefined }),
+    reorderTools: () => Object.assign(app, { tools: app.tools.toReversed() }),
+    moveMarkers(step) {
+      const marker = (index) => ({ type: "ephemeral", ttl: (step.n + index) % 3 ? "5m" : "1h" })
+      app.history = spelled(app.history).map(({ role, content }, index) => ({
+        role,
+        content: content.with(-1, {
+          ...content.at(-1),
+          ...(index >= app.history.length - step.n && { cache_control: marker(index) }),
+        }),
+      }))
+      app.marked = true
+    },
+    async automaticMarker(step) {
+      if (app.last) app.last.cached = false
+      await extend([ask(step)], step, { cache_control: { type: "ephemeral", ttl: step.n % 2 ? "1h" : "5m" } })
+    },
+    database() {
+      app.history = reorderKeys(app.history)
+      if (app.last) app.last.cached = false
+    },
+    wait(step) {
+      world.clock.now += step.n * 200_000
+      if (app.last) app.last.cached = false
+    },
+    deploy: (step) => world.deploy(step.worker),
+    fork: () => world.fork(),
+    loseState() {
+      world.loseState()
+      app.last = undefined
+    },
+  }
+  return app
+}
+
+const kinds = Object.keys(createApp(models[0]).actions)
+const step = fc.record({
+  action: fc.oneof(fc.constant("append"), fc.constantFrom(...kinds), fc.constantFrom(...kinds)),
+  change: fc.constantFrom(null, null, "git", "git", "memory", "policy", "docs", "optional", "secret"),
+  via: fc.constantFrom("prepare", "create", "stream"),
+  worker: fc.nat(1),
+  n: fc.nat(7),
+})
+
+test("whatever an app does, the model is told the current values, nothing is refused, and appends stay appends", async () => {
+  const conversations = fc.asyncProperty(
+    fc.constantFrom(...models),
+    fc.array(step, { maxLength: 30, size: "max" }),
+    async (model, steps) => {
+      const app = createApp(model)
+      for (const step of [...steps, { action: "append", via: "create", worker: 0, n: 0 }]) {
+        app.world.clock.now += 1_000
+        if (step.change) await app.world.change(step.change)
+        if (step.change === "secret") app.rewritten = true
+        if (app.rewritten) app.last = undefined
+        if (app.marked && app.last) app.last.cached = false
+        const { last } = app
+        await app.actions[step.action](step)
+        if (app.last && app.last !== last) app.rewritten = false
+      }
+      expect(app.simulator.calls.filter(({ status }) => status === 400).map(({ error }) => error)).toEqual([])
+      expect(app.world.errors).toEqual([])
+    },
+  )
+  await fc.assert(conversations, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) })
+}, 600_000)
