@@ -77,6 +77,16 @@ it("checks the cache minimum and a budget, and only advises on many instructions
   expect(user.check("--model", "claude-haiku-4-5", "--tool-tokens", "5000", "--budget", "100").status).toBe(0)
 })
 
+it("updates a lockfile that a merge has broken, but overwrites no other file", () => {
+  const user = locked([rules])
+  const lockfile = user.read("warmline.lock.json")
+  user.write("warmline.lock.json", `<<<<<<< HEAD\n${lockfile}`)
+  expect(user.check("--update").status).toBe(0)
+  expect(user.read("warmline.lock.json")).toBe(lockfile)
+  expect(user.check("--update", "--lock", "status").status).toBe(2)
+  expect(user.read("status")).toBe("clean")
+})
+
 it.each([
   [undefined, /no warmline.lock.json.*--update/],
   ["<<<<<<< HEAD", /not JSON[\s\S]*merge conflict/],

@@ -25,6 +25,7 @@ it.each([
   [{ metadata: JSON.parse("[".repeat(300) + "]".repeat(300)) }, /nested/],
   [{ messages: [] }, /at least one/],
   [{ messages: [{ role: "user", content: [null] }] }, /messages/],
+  [{ messages: [question, call, user({ ...result, content: [null] })] }, /messages/],
   [{ max_tokens: undefined }, /max_tokens/],
   [{ messages: [note("n"), question] }, /must follow a user message/],
   [{ messages: [question, assistant(text("a")), note("n")] }, /must follow a user message/],

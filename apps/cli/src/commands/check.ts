@@ -1,7 +1,6 @@
-import { writeFileSync } from "node:fs"
 import type { Command } from "commander"
 import { differences, drift, type Finding, instructions, type Limits, sizes, unstable } from "../lock/findings.ts"
-import { lockOf, readLock, withUnixLines } from "../lock/lockfile.ts"
+import { lockOf, readLock, withUnixLines, writeLock } from "../lock/lockfile.ts"
 import { ctxHelp, moduleHelp, type Probe, probe } from "../probe.ts"
 import { printable } from "../terminal.ts"
 import { wholeNumber } from "../whole-number.ts"
@@ -39,7 +38,7 @@ async function check(module: string, options: Options): Promise<void> {
   const current = lockOf(first, new Set([...byRun.keys(), ...byClock.keys()]))
 
   if (locked) findings.push(...drift(locked, current))
-  else writeFileSync(options.lock, `${JSON.stringify(current, null, 2)}\n`)
+  else writeLock(options.lock, current)
   findings.push(...unstable(first, byRun, byClock), ...sizes(first, options), ...instructions(first))
 
   const problems = findings.filter(({ kind }) => kind !== "advice").length

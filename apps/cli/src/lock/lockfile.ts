@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs"
+import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import type { SectionInfo } from "@warmline/core/inspect"
 import { digest } from "@warmline/layout/digest"
 import { buildPrompt } from "@warmline/layout/prompt"
@@ -106,6 +106,16 @@ export function lockOf(run: Probe, varying: ReadonlySet<string>): Lock {
   return { lockfileVersion, prefixFingerprint: buildPrompt({ sections: locked }).prefixFingerprint, sections }
 }
 
+/** Replaces a lockfile even if a merge has broken it, but no other file, and none of a later format. */
+export function writeLock(path: string, lock: Lock): void {
+  const old = existsSync(path) ? readFileSync(path, "utf8") : ""
+  const version = /"lockfileVersion":\s*(\d+)/.exec(old.includes('"prefixFingerprint"') ? old : "")?.[1]
+  if (old.trim() !== "" && !(Number(version) <= lockfileVersion)) {
+    throw new Error(`${path} is no lockfile that this warmline can write. Upgrade warmline, delete it, or use --lock.`)
+  }
+  writeFileSync(path, `${JSON.stringify(lock, null, 2)}\n`)
+}
+
 export function readLock(path: string): Lock {
   if (!existsSync(path)) throw new Error(`There is no ${path}. Write it with --update, and commit it.`)
   let json: unknown
@@ -122,5 +132,5 @@ export function readLock(path: string): Lock {
   }
   const decoded = Schema.decodeUnknownResult(Lock)(json)
   if (Result.isSuccess(decoded)) return decoded.success
-  throw new Error(`${path} is not a lockfile: ${decoded.failure.message}\nWrite it again with --update.`)
+  throw new Error(`${path} is not a lockfile: ${decoded.failure.message}\nDelete it and run --update.`)
 }

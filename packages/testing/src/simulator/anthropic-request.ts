@@ -26,7 +26,9 @@ export interface MessagesRequest extends WireRequest {
 }
 
 const Typed = Schema.Struct({ type: Schema.String, text: maybe(Schema.String) })
-const Content = Schema.Union([Schema.String, Schema.Array(Typed)])
+// A server tool's result holds one object where other blocks hold a list.
+const Inner = Schema.Union([Schema.String, Schema.Array(Typed), Schema.Record(Schema.String, Schema.Unknown)])
+const Content = Schema.Union([Schema.String, Schema.Array(Schema.Struct({ ...Typed.fields, content: maybe(Inner) }))])
 
 export const checkShape: (body: unknown) => void = shapeCheck(
   Schema.Struct({

@@ -154,6 +154,7 @@ export function converseEndpoint(messages: Endpoint): Endpoint {
     stream: { contentType: "application/vnd.amazon.eventstream", frames },
     answer(body, exchange) {
       const request = toMessages(body as unknown as ConverseRequest)
+      messages.checkShape(request)
       const betas = [request.anthropic_beta ?? []].flat().map(String)
       return fromMessage(messages.answer(request, { ...exchange, betas }) as SimulatedMessage)
     },
