@@ -52,13 +52,17 @@ export function lastMarker(call: Call): Marker | undefined {
   return call.request?.markers.at(-1)
 }
 
-export function charsOf(call: Call): number {
+function charsOf(call: Call): number {
   return (call.head?.chars ?? 0) + (call.tip?.chars ?? 0)
 }
 
+/** Claude adds about this many tokens of its own after the system prompt of a request with tools. */
+const toolPreamble = 316
+
 /** The tokens in `chars` of this request, at the rate that its usage shows. */
 export function tokensIn(call: Call, chars: number): number {
-  return Math.round(inputTokens(call.usage) * Math.min(1, chars / (charsOf(call) || 1)))
+  const unseen = isClaude(call) && call.head?.tools.length ? toolPreamble : 0
+  return Math.round(Math.max(0, inputTokens(call.usage) - unseen) * Math.min(1, chars / (charsOf(call) || 1)))
 }
 
 /** Providers that cache by themselves do so in steps of this many tokens. */

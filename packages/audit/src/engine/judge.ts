@@ -4,7 +4,6 @@ import { inputTokens } from "../usage.ts"
 import {
   type Call,
   cacheStep,
-  charsOf,
   idleBefore,
   isClaude,
   isLive,
@@ -101,8 +100,7 @@ function neverCached({ call: earlier, how }: Predecessor, call: Call): Loss | un
   if (tokens <= framing || !markersOnly(earlier)) return undefined
   if (earlier.cached === 0 && earlier.tip) {
     if (!marker) return sent < earlier.facts.minimum ? undefined : { why: { cause: "no-marker" }, tokens }
-    const chars = marker.area === "messages" ? charsOf(earlier) : (earlier.head?.chars ?? 0)
-    const marked = tokensIn(earlier, chars)
+    const marked = marker.area === "messages" ? sent : tokensIn(earlier, earlier.head?.chars ?? 0)
     // The estimate is rough, and a published minimum can be out of date.
     if (marked < earlier.facts.minimum * 1.25)
       return { why: { cause: "below-minimum" }, tokens: Math.min(tokens, marked) }
@@ -120,7 +118,11 @@ function readable({ call: earlier, how, anchor }: Predecessor, call: Call, why: 
   if (why?.cause === "compaction" && why.event !== "clear") return most
   if (how === "restarts") return call.head ? Math.min(most, tokensIn(call, head)) : most
   if (how === "extends") return most
-  return Math.min(most, tokensIn(earlier, head + (anchor?.chars ?? 0)))
+  const cut = Math.max(0, (earlier.tip?.chars ?? 0) - (anchor?.chars ?? 0))
+  const added = (call.tip?.chars ?? 0) - (anchor?.chars ?? 0)
+  // What is left of the old history can be had from either end. The smaller estimate has the smaller error.
+  const left = cut <= added ? inputTokens(earlier.usage) - tokensIn(earlier, cut) : paid - tokensIn(call, added)
+  return Math.min(most, left)
 }
 
 /** Observed usage outranks the rules: with no loss there is no finding, whatever changed. */

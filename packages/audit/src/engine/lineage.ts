@@ -1,6 +1,7 @@
 import { digest } from "@warmline/layout/digest"
+import { slightDifference } from "../likeness.ts"
 import { sharedFraction } from "../lines.ts"
-import type { MessageRecord, RequestRecord } from "../record.ts"
+import type { BlockRecord, MessageRecord, RequestRecord } from "../record.ts"
 import { bounded, remember } from "./bounded.ts"
 import { type Call, type Head, historyOf, isLive, type Link, parting, recent, sameSetup } from "./call.ts"
 
@@ -27,15 +28,21 @@ function sameAgent(a: Call, b: Call): boolean {
   const theirs = b.head.system
   if (a.head.system.length === 0 && theirs.length === 0) return true
   const names = new Set(theirs.flatMap(({ sections = [] }) => sections.map(({ name }) => name)))
-  const overlap = a.head.system.some(
-    ({ hash, sections, lines }) =>
-      sections?.some(({ name }) => names.has(name)) ||
-      theirs.some((other) => other.hash === hash || (lines && other.lines && sharedFraction(other.lines, lines) > 0.3)),
-  )
+  const shares = (block: BlockRecord): boolean =>
+    block.sections?.some(({ name }) => names.has(name)) || theirs.some((other) => resembles(block, other))
+  if (a.head.system.some(shares)) return true
+  // A prompt of one line leaves only its size to go by. A shared greeting is weak evidence, so it must be closer then.
+  const likeSize = Math.min(a.head.chars, b.head.chars) / Math.max(a.head.chars, b.head.chars)
   return (
-    overlap ||
-    (a.model === b.model && Math.min(a.head.chars, b.head.chars) > 0.6 * Math.max(a.head.chars, b.head.chars))
+    a.model === b.model &&
+    a.head.toolsKey === b.head.toolsKey &&
+    likeSize > (b.session || a.tip?.index || b.tip?.index ? 0.6 : 0.98)
   )
+}
+
+function resembles(a: BlockRecord, b: BlockRecord): boolean {
+  if (a.hash === b.hash || slightDifference(a.likeness, b.likeness)) return true
+  return a.lines !== undefined && b.lines !== undefined && sharedFraction(a.lines, b.lines) > 0.3
 }
 
 /** The messages that a reply follows, latest first. Each was once the end of a request. */
@@ -84,7 +91,8 @@ export class Lineage {
     if (call.id !== undefined) this.#byId.set(call.id, call)
     remember(this.#bySession, call.sessionKey, call, call.tip ? 16 : 1)
     if (!call.tip) return
-    remember(this.#byEnd, call.sessionKey + historyOf(call.tip), call, 4)
+    // Many conversations open with the same words.
+    remember(this.#byEnd, call.sessionKey + historyOf(call.tip), call, call.tip.index < 3 ? 64 : 4)
     for (const { own } of recent(call.tip, 2)) if (own) remember(this.#byMessage, call.sessionKey + own, call, 4)
   }
 

@@ -1,0 +1,182 @@
+import { describe, expect, test } from "vitest"
+import { anthropicOutcome, outlineAnthropic } from "../src/anthropic.ts"
+import { AnthropicStream } from "../src/anthropic-stream.ts"
+import { see } from "../src/history.ts"
+import { openaiItem } from "../src/openai-shape.ts"
+import { OpenAIStream } from "../src/openai-stream.ts"
+import { decodeAuditRecord } from "../src/record-schema.ts"
+import { createRecorder } from "../src/recorder.ts"
+import { auditRecords } from "../src/report.ts"
+import { requestLine, usage } from "./logs.ts"
+
+function record(recorder, { request, response }, time, session = ["s"]) {
+  const draft = recorder.describe(outlineAnthropic(recorder.reader, request, { time, session }))
+  return recorder.finish(draft, anthropicOutcome(response))
+}
+
+/** `count` calls a second apart, of which the last changes the system prompt. */
+function conversation(count, sessionOf = () => ["s"]) {
+  const recorder = createRecorder()
+  return Array.from({ length: count }, (_, at) => {
+    const last = at === count - 1
+    const counts = at === 0 || last ? usage(5000 + at * 10, 0) : usage(10, 4990 + at * 10)
+    return record(
+      recorder,
+      requestLine(at + 1, last ? "Private rules!" : "Private rules", counts),
+      at * 1000,
+      sessionOf(at),
+    )
+  })
+}
+
+describe("call records", () => {
+  test("hold no text, and survive JSON and the schema", () => {
+    for (const made of conversation(3)) {
+      const json = JSON.stringify(made)
+      expect(json).not.toContain("Private")
+      expect(decodeAuditRecord(JSON.parse(json))).toEqual(made)
+    }
+  })
+
+  test("do not grow with the conversation, even when none of it was seen before", () => {
+    const size = (made) => JSON.stringify(made).length
+    const records = conversation(300)
+    expect(size(records[298])).toBeLessThan(size(records[5]) + 40)
+    const cold = (turns) => size(record(createRecorder(), requestLine(turns, "Rules", usage(1, 1))))
+    expect(cold(2000)).toBeLessThan(cold(200) * 1.05)
+  })
+
+  test("are not changed by what the app does to its request afterwards", () => {
+    const recorder = createRecorder()
+    const { request } = requestLine(2, "Rules", usage(1, 1))
+    const session = ["s"]
+    const draft = recorder.describe(outlineAnthropic(recorder.reader, request, { session }))
+    const before = JSON.stringify(draft)
+    session.push("x")
+    request.tools[0].name = "other"
+    request.messages.length = 0
+    expect(JSON.stringify(draft)).toBe(before)
+  })
+})
+
+describe("auditRecords", () => {
+  const found = [{ cause: "system", lostTokens: 5040 }]
+
+  test("copes with any order, and with older records trimmed off", () => {
+    expect(auditRecords(conversation(6).reverse()).breaks).toMatchObject(found)
+    expect(auditRecords(conversation(6).slice(3)).breaks).toMatchObject(found)
+  })
+
+  test("compares the first call after `since` with the one before", () => {
+    expect(auditRecords(conversation(6), { since: new Date(5000) })).toMatchObject({
+      calls: 1,
+      usage: { read: 0 },
+      breaks: found,
+    })
+    expect(() => auditRecords([], { since: new Date("never") })).toThrow(/since/)
+  })
+
+  test("compares a fork with its parent, and never one session with another", () => {
+    expect(auditRecords(conversation(6, (at) => (at < 5 ? ["s"] : ["s", "fork"]))).breaks).toMatchObject(found)
+    expect(auditRecords(conversation(6, (at) => (at < 5 ? ["s"] : ["t"]))).breaks).toEqual([])
+  })
+
+  test("counts each change of a resolved section as a break, but not across a reset", () => {
+    const turn = (time, full, sections, fields) => ({
+      format: 1,
+      kind: "turn",
+      session: ["s"],
+      time,
+      turns: 1,
+      full,
+      sections,
+      ...fields,
+    })
+    const git = (digest) => ({ name: "git", digest, reason: "the tree changes" })
+    const rules = { name: "rules", digest: "r" }
+    const reset = { event: "clear", count: 1 }
+    const report = auditRecords([
+      turn(1, true, [rules, git("a"), { name: "memo", digest: "m" }]),
+      turn(2, false, [git("a")]),
+      turn(3, false, [git("b")]),
+      turn(4, true, [rules, git("c"), { name: "memo", digest: "n" }], { reset }),
+      turn(5, false, [], { turns: 3 }),
+      turn(6, true, [rules, git("c")], { reset }),
+    ])
+    expect(report).toMatchObject({ calls: 8, turns: 8, costUsd: null })
+    expect(report.breaks).toMatchObject([
+      { call: 3, cause: "section", section: "git", reason: "the tree changes", lostTokens: null, costUsd: null },
+      { call: 8, section: "memo", change: "removed" },
+    ])
+    expect(report.sections.map(({ name, changes, breaks }) => [name, changes, breaks])).toEqual([
+      ["git", 2, 1],
+      ["memo", 2, 1],
+      ["rules", 0, 0],
+    ])
+  })
+})
+
+describe("streams", () => {
+  test("Anthropic's events fold into the message, and usage is replaced and never added", () => {
+    const block = (index, content_block, ...deltas) => [
+      { type: "content_block_start", index, content_block },
+      ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+      { type: "content_block_stop", index },
+    ]
+    const events = [
+      { type: "message_start", message: { id: "m", content: [], usage: usage(20, 30, 1) } },
+      ...block(0, { type: "compaction", content: null }, { type: "compaction_delta", content: "Summary" }),
+      ...block(
+        1,
+        { type: "thinking", thinking: "" },
+        { type: "thinking_delta", thinking: "Hm" },
+        { type: "signature_delta", signature: "s" },
+      ),
+      ...block(2, { type: "text", text: "" }, { type: "text_delta", text: "A" }, { type: "text_delta", text: "B" }),
+      ...block(
+        3,
+        { type: "tool_use", input: {} },
+        ...['{"a"', ":1}"].map((partial_json) => ({ type: "input_json_delta", partial_json })),
+      ),
+      {
+        type: "message_delta",
+        delta: { stop_reason: "tool_use" },
+        usage: { input_tokens: null, cache_read_input_tokens: 30, output_tokens: 9 },
+      },
+      { type: "message_stop" },
+    ]
+    const before = structuredClone(events)
+    const stream = new AnthropicStream()
+    for (const event of events) stream.push(event)
+    expect(stream.message).toEqual({
+      id: "m",
+      stop_reason: "tool_use",
+      usage: usage(20, 30, 9),
+      content: [
+        { type: "compaction", content: "Summary" },
+        { type: "thinking", thinking: "Hm", signature: "s" },
+        { type: "text", text: "AB" },
+        { type: "tool_use", input: { a: 1 } },
+      ],
+    })
+    expect([stream.complete, events]).toEqual([true, before])
+  })
+
+  test("chat chunks fold into a message that equals the one an app sends back", () => {
+    const stream = new OpenAIStream()
+    const calls = [{ id: "c", function: { name: "f", arguments: "{" } }, { function: { arguments: "}" } }]
+    for (const delta of [
+      { content: "A" },
+      { content: "B" },
+      ...calls.map((call) => ({ tool_calls: [{ index: 0, ...call }] })),
+    ]) {
+      stream.push({ id: "r", choices: [{ index: 0, delta }] })
+    }
+    const sent = {
+      role: "assistant",
+      content: [{ type: "text", text: "AB" }],
+      tool_calls: [{ id: "c", type: "function", function: { name: "f", arguments: "{}" } }],
+    }
+    expect(see(openaiItem, stream.reply.choices[0].message).prefix).toBe(see(openaiItem, sent).prefix)
+  })
+})
