@@ -131,6 +131,27 @@ describe("the Anthropic cache", () => {
     expect(bill({ ...fields, messages })).toMatchObject({ read: 1000, written: 10, uncached: 0 })
   })
 
+  it("clears old tool results when asked, which breaks the cache there", () => {
+    const { send } = simulated({ tokens: (block) => (block.type === "tool_result" ? 1000 : 0) })
+    const edit = {
+      type: "clear_tool_uses_20250919",
+      trigger: { type: "input_tokens", value: 2500 },
+      keep: { value: 1 },
+    }
+    const messages = [user(text("task"))]
+    const replies = many(3, (id) => {
+      messages.push(assistant({ type: "tool_use", id, name: "x" }), user({ type: "tool_result", tool_use_id: id }))
+      return send({ messages, cache_control, context_management: { edits: [edit] } })
+    })
+    expect(replies.slice(1)).toMatchObject([
+      { usage: { cache_read_input_tokens: 1000 }, context_management: { applied_edits: [] } },
+      {
+        usage: { cache_read_input_tokens: 0, cache_creation_input_tokens: 1000 },
+        context_management: { applied_edits: [{ cleared_tool_uses: 2, cleared_input_tokens: 2000 }] },
+      },
+    ])
+  })
+
   it("pre-warms with max_tokens 0", () => {
     const { send, bill } = simulated()
     expect(send({ system, max_tokens: 0 })).toMatchObject({ content: [], stop_reason: "max_tokens" })

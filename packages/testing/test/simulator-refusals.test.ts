@@ -100,6 +100,11 @@ describe("thinking", () => {
     expect(() => next({ messages: without(1) })).toThrow(bound)
   })
 
+  it("stays valid when the server clears some of it", () => {
+    const reply = conversation().next({ context_management: { edits: [{ type: "clear_thinking_20251015" }] } })
+    expect(reply.context_management.applied_edits).toMatchObject([{ cleared_thinking_turns: 2 }])
+  })
+
   it("gets a new signature in each reply", () => {
     const { next } = conversation()
     expect(next().content[0].signature).not.toBe(next().content[0].signature)

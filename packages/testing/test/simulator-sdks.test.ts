@@ -89,6 +89,16 @@ describe("OpenAI", () => {
     expect(reads(simulator)).toEqual([0, 2000, 2010, 2000, 0, 0])
   })
 
+  it("says why a response missed, when asked to compare it", async () => {
+    const { client } = openai()
+    const ask = (more) => client.responses.create({ model: "gpt-5.6-sol", input: "a 2000", ...more })
+    const prompt_cache_options = { comparison_response_id: (await ask()).id }
+    const diagnose = async (more) => (await ask({ prompt_cache_options, ...more })).prompt_cache_diagnostics
+    expect(await diagnose()).toEqual({ type: "cache_hit" })
+    expect(await diagnose({ input: "b 2000" })).toMatchObject({ reason: "input_changed", cache_missed_tokens: 2000 })
+    expect(await diagnose({ prompt_cache_key: "k" })).toMatchObject({ reason: "prompt_cache_key_changed" })
+  })
+
   it("on older models refuses breakpoints, and reads the unchanged start of a text in steps of 128", async () => {
     const { client, simulator } = openai({ tokens: undefined })
     const older = { model: "gpt-4o" }

@@ -81,8 +81,13 @@ function startOf(messages: readonly WireMessage[]): readonly [number, number] {
   return [0, 0]
 }
 
-/** Lays a request out in prefixes, and refuses bad blocks, markers and thinking. */
-export function render(request: MessagesRequest, exchange: Exchange, mergesToolBlocks: boolean): Rendered {
+/** Lays a request out in prefixes, and refuses bad blocks, markers and thinking. The server empties `cleared` blocks. */
+export function render(
+  request: MessagesRequest,
+  exchange: Exchange,
+  mergesToolBlocks: boolean,
+  cleared?: ReadonlySet<Json>,
+): Rendered {
   const { messages } = request
   const settings = settingKeys(request, exchange)
   const prefixes: Prefix[] = []
@@ -97,8 +102,8 @@ export function render(request: MessagesRequest, exchange: Exchange, mergesToolB
     const merged = block.type === lastType && (lastType === "tool_use" || lastType === "tool_result")
     if (!(merged && mergesToolBlocks)) position++
     lastType = block.type
-    key = chain(key, facts.exact + role)
-    tokens += facts.tokens
+    key = chain(key, cleared?.has(block) ? role : facts.exact + role)
+    if (!cleared?.has(block)) tokens += facts.tokens
     prefixes.push({ key, tokens, position, ttl: facts.markers.at(-1) })
   }
   const addHead = (blocks: readonly Json[]): [exact: number, loose: number] => {

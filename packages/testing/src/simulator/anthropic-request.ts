@@ -4,9 +4,17 @@ import { checkJson } from "./measure.ts"
 import { maybe, refuse, shapeCheck } from "./refusal.ts"
 import type { ContentBlock, Json, WireMessage, WireRequest } from "./types.ts"
 
+interface Amount {
+  readonly type: string
+  readonly value?: number
+}
+
 interface Edit {
   readonly type: string
-  readonly trigger?: { readonly value: number }
+  readonly trigger?: Amount
+  readonly keep?: Amount | "all"
+  readonly clear_at_least?: Amount
+  readonly exclude_tools?: unknown
   readonly pause_after_compaction?: boolean
 }
 

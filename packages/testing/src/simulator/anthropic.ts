@@ -12,6 +12,7 @@ import {
 } from "./anthropic-request.ts"
 import { messageEvents } from "./anthropic-stream.ts"
 import { isCompaction } from "./binding.ts"
+import { contextEdits } from "./context-edits.ts"
 import { type Endpoint, type Exchange, noUsage, tokensOf } from "./exchange.ts"
 import { type Refusal, refuse } from "./refusal.ts"
 import type { ContentBlock, Json, SimulatedMessage } from "./types.ts"
@@ -46,10 +47,12 @@ function wireUsage(usage: Required<Usage>): SimulatedMessage["usage"] {
   }
 }
 
-function checked(request: MessagesRequest, exchange: Exchange, firstParty: boolean): Rendered {
+function checked(request: MessagesRequest, exchange: Exchange, firstParty: boolean): Rendered & { applied: Json[] } {
   checkSettings(request, exchange)
   checkMessages(request, exchange)
-  return render(request, exchange, firstParty)
+  const whole = render(request, exchange, firstParty)
+  const { cleared, applied } = contextEdits(request, whole.tokens, exchange)
+  return { ...(cleared.size > 0 ? render(request, exchange, firstParty, cleared) : whole), applied }
 }
 
 type Outcome = Pick<SimulatedMessage, "content" | "stop_reason" | "usage">
@@ -119,7 +122,7 @@ export function messagesEndpoint(firstParty: boolean): Endpoint {
         ...outcome,
         stop_sequence: null,
         diagnostics: diagnostics.compare(id, request, prompt, outcome.usage.cache_read_input_tokens),
-        ...(request.context_management && { context_management: { applied_edits: [] } }),
+        ...(request.context_management && { context_management: { applied_edits: prompt.applied } }),
         ...(exchange.betas.includes(betaOf.binding) && {
           input_transformations: prompt.dropped.map((path) => ({ type: "thinking_dropped", path, reason })),
         }),

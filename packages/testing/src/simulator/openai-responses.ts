@@ -4,6 +4,7 @@ import { remembered } from "./anthropic-memory.ts"
 import { words } from "./anthropic-stream.ts"
 import { type Endpoint, serverEvent, tokensOf } from "./exchange.ts"
 import { billOpenai, checkOpenai, commonFields, openaiError, Parts, partsOf, type Turn } from "./openai-cache.ts"
+import { ResponseDiagnostics } from "./openai-diagnostics.ts"
 import { maybe, Refusal, refuse, shapeCheck } from "./refusal.ts"
 import type { ContentBlock, Json } from "./types.ts"
 
@@ -77,6 +78,7 @@ function* events(response: Json): Iterable<Json> {
 export function responsesEndpoint(): Endpoint {
   const responses = new LRUCache<string, Stored>({ max: remembered })
   const outputs = new LRUCache<string, Json>({ max: remembered })
+  const diagnostics = new ResponseDiagnostics()
 
   const referred = (item: Json): Json => {
     if (item.type !== "item_reference") return item
@@ -133,6 +135,7 @@ export function responsesEndpoint(): Endpoint {
         error: null,
         model: request.model,
         previous_response_id: previous ?? null,
+        prompt_cache_diagnostics: diagnostics.compare(id, request, usage),
         output,
         usage: {
           input_tokens: total,
