@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema"
 import type { AuditRecord } from "./record.ts"
 
 const { String: Text, Finite, Boolean: Flag, Array: List, Struct, Literal, Literals, optional } = Schema
-const Count = Finite.check(Schema.isGreaterThanOrEqualTo(0))
+const Count = Finite.check(Schema.isBetween({ minimum: 0, maximum: Number.MAX_SAFE_INTEGER }))
 const Present = optional(Literal(true))
 
 const Section = Struct({ name: Text, digest: Text, reason: optional(Text) })

@@ -29,8 +29,6 @@ interface Conversation {
   /** When its latest request left. */
   asked: unknown
   reset: Reset | undefined
-  /** The reply that is being read, which may have more lines to come. */
-  pending: CallRecord | undefined
 }
 
 /** Where a line stands: in which conversation, and after which reply. */
@@ -43,6 +41,8 @@ const headings = new Set(["summary", "file-history-snapshot"])
 /** How many lines back a parent is still found, at least. */
 const parentsKept = 20_000
 const conversationsKept = 1000
+/** How many replies are held back for their further lines, which those of subagents can come between. */
+const repliesHeld = 32
 
 export function isTranscriptLine(value: object): value is TranscriptLine {
   const { type, sessionId, uuid, message } = value as TranscriptLine
@@ -55,6 +55,7 @@ export class TranscriptReader {
   readonly #sink: TranscriptSink
   /** The output tokens counted so far, by reply id. */
   readonly #counted = new Map<string, number>()
+  readonly #held: CallRecord[] = []
   readonly #conversations = new Map<unknown, Conversation>()
   #positions = new Map<unknown, Position>()
   #olderPositions = new Map<unknown, Position>()
@@ -83,7 +84,7 @@ export class TranscriptReader {
   }
 
   endFile(): void {
-    for (const conversation of this.#conversations.values()) this.#emit(conversation)
+    for (const record of this.#held.splice(0)) this.#emit(record)
     this.#conversations.clear()
     this.#positions.clear()
     this.#olderPositions.clear()
@@ -109,8 +110,8 @@ export class TranscriptReader {
       session,
       asked: undefined,
       reset: undefined,
-      pending: undefined,
     }
+    if (this.#conversations.size >= conversationsKept) this.#conversations.clear()
     this.#conversations.set(key, conversation)
     return conversation
   }
@@ -123,13 +124,14 @@ export class TranscriptReader {
     const { conversation } = position
     const id = typeof message.id === "string" ? message.id : undefined
     const model = typeof message.model === "string" ? message.model : ""
-    const { pending } = conversation
-    if (pending && id !== undefined && pending.id === id) {
-      conversation.pending = { ...pending, ...outcome, server: outcome.server ?? pending.server }
+    const at = id === undefined ? -1 : this.#held.findLastIndex((record) => record.id === id)
+    if (at !== -1) {
+      const held = this.#held[at] as CallRecord
+      this.#held[at] = { ...held, usage: outcome.usage, extra: outcome.extra, server: outcome.server ?? held.server }
       return position.reply === id ? position : { conversation, reply: id }
     }
-    this.#emit(conversation)
-    conversation.pending = {
+    if (this.#held.length === repliesHeld) this.#emit(this.#held.shift() as CallRecord)
+    this.#held.push({
       format: 1,
       kind: "call",
       provider: "anthropic",
@@ -140,28 +142,19 @@ export class TranscriptReader {
       continues: position.reply,
       reset: conversation.reset,
       source: { file, line },
-      ...outcome,
       id,
-    }
+      usage: outcome.usage,
+      extra: outcome.extra,
+      diagnosis: typeof outcome.diagnosis === "string" ? outcome.diagnosis : undefined,
+      server: outcome.server,
+    })
     conversation.asked = undefined
     conversation.reset = undefined
-    this.#hold(conversation)
+
     return { conversation, reply: id }
   }
 
-  /** Makes sure that the pending reply is emitted, in a file of any number of conversations. */
-  #hold(conversation: Conversation): void {
-    if (this.#conversations.size > conversationsKept) {
-      for (const other of this.#conversations.values()) if (other !== conversation) this.#emit(other)
-      this.#conversations.clear()
-    }
-    this.#conversations.set(conversation.session.join(" "), conversation)
-  }
-
-  #emit(conversation: Conversation): void {
-    const record = conversation.pending
-    conversation.pending = undefined
-    if (!record) return
+  #emit(record: CallRecord): void {
     const { id, usage } = record
     const counted = id === undefined ? undefined : this.#counted.get(id)
     if (counted === undefined) this.#sink.call(record)
