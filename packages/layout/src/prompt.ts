@@ -45,10 +45,10 @@ export function buildPrompt(input: PromptInput): Prompt {
   let examples = 0
   let sourced = false
   for (const part of toParts(input.sections)) {
-    let lead = part.layer === "instructions" ? "\n" : "\n\n"
-    if (part.frame.rank !== previous?.frame.rank) lead = `${headings[part.layer]}\n\n`
-    if (part.tier !== previous?.tier) blocks.push({ tier: part.tier, text: "" })
-    else if (part.layer !== previous.layer) lead = `\n\n${lead}`
+    const opens = part.tier !== previous?.tier
+    if (opens) blocks.push({ tier: part.tier, text: "" })
+    let lead = opens ? "" : part.layer === "instructions" && previous?.layer === part.layer ? "\n" : "\n\n"
+    if (part.layer !== previous?.layer) lead += `${headings[part.layer]}\n\n`
     if (part.layer === "examples") lead += `## Example ${++examples}\n`
     if (part.source !== undefined && !sourced) {
       sourced = true

@@ -46,6 +46,8 @@ export interface Call<Message, Tool> {
   /** Sizes of the tools and of the whole request. */
   readonly toolChars: number
   readonly chars: number
+  /** The size of what other conversations do not keep cached. */
+  readonly ownChars: number
   readonly local: Local | undefined
   readonly draft: CallDraft
   /** Takes the reply as the app would append it. It never fails, and only the first use counts. */
@@ -209,5 +211,20 @@ export const beginCall = Effect.fnUntraced(function* <Message, Tool>(
 
   const cacheKey = memo?.family ?? familyOf(engine.space.name, session.key)
   const { continued } = decision
-  return { workings, wire, handling, cacheKey, model, cache, continued, toolChars, chars, local, draft, settle }
+  const ownChars = (history.at(-1)?.chars ?? 0) + (blocks.find(({ tier }) => tier === "session")?.text.length ?? 0)
+  return {
+    workings,
+    wire,
+    handling,
+    cacheKey,
+    model,
+    cache,
+    continued,
+    toolChars,
+    chars,
+    ownChars,
+    local,
+    draft,
+    settle,
+  }
 })

@@ -56,7 +56,8 @@ export function keepAlive(
   const pays = (renewals: number, now: number): boolean => {
     // Pauses are followed for an hour. Of those that outlast it, few end within the next.
     const chance = cache.ttl === "5m" ? pauses.hazard(kind, renewals, now) : 0.1 / (renewals + 1)
-    return chance * ((cache.ttl === "5m" ? model.write : model.writeLong) - model.read) > model.read
+    const saved = ((cache.ttl === "5m" ? model.write : model.writeLong) - model.read) * call.ownChars
+    return chance * saved > model.read * chars
   }
   /** Another worker may have cleared, ended or continued the conversation. */
   const stillIdle = async (): Promise<boolean> => {

@@ -27,7 +27,7 @@ export interface Lifetimes extends Pick<CacheState, "pauses" | "since"> {
 }
 
 /** What to expect before anything has been seen: the chance of a pause that only the long lifetime bridges. */
-const expected = { shared: 0.7, agent: 0.55, chat: 0.15, paused: 0.55 }
+const expected = { shared: 0.7, agent: 0.55, chat: 0.15 }
 
 /**
  * The long lifetime costs its premium on every token now. The short one costs nothing now, and if a pause comes, the
@@ -37,7 +37,7 @@ function lifetimeFor(chance: number, { read, write, writeLong }: Model): Ttl {
   return chance * (writeLong - read) > writeLong - write ? "1h" : "5m"
 }
 
-/** Sessions go by their own label too, for the pauses that keep-alive has to bridge. */
+/** Agents and chats pause differently, so each is learned apart. */
 export function sessionKind(toolChars: number, chars: number): "agent" | "chat" {
   return estimateTokens(toolChars) >= 4_000 || estimateTokens(chars) >= 20_000 ? "agent" : "chat"
 }
@@ -68,7 +68,7 @@ export function chooseLifetimes(pauses: Pauses, facts: Circumstances, learn: boo
   const size = Math.floor(Math.log(Math.max(facts.chars, 1)) / Math.log(3))
   const family = `${kind} ${paused}`
   const kinds = [family, `${family} ${start}`, `${family} ${start} ${size}`]
-  const chance = pauses.chance(kinds, paused ? expected.paused : expected[kind], now)
+  const chance = pauses.chance(kinds, expected[kind] + (paused ? 0.15 : 0), now)
   if (learn) pauses.begin(`${session}${now}`, kinds, now)
   return { ...tally, since: now, ttls: { ...tiers, session: facts.keepAlive ? "5m" : lifetimeFor(chance, model) } }
 }

@@ -24,7 +24,7 @@ const maxSpells = 2_000
 /** The counts are halved at this total, so that they follow a change in traffic. */
 const memory = 1_000
 /** How many observed spells an expectation is worth. */
-const trust = 6
+const trust = 10
 
 const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0)
 const stepOf = (pause: number): number => Math.floor((pause - short) / step)
@@ -60,11 +60,16 @@ export class Pauses {
   /** The chance that a spell ends in a pause which one hour's lifetime bridges. Each kind refines the one before. */
   chance(kinds: readonly string[], expected: number, now: number): number {
     this.#survey(now)
-    return kinds.reduce((prior, kind) => {
+    const evidence = kinds.map((kind) => {
       const { returned, ended } = this.#tally(kind)
-      // The longer a pause has lasted, the more it counts as an end.
-      const ending = sum((this.#idle.get(kind) ?? []).map((idle) => Math.log(idle / short) / Math.log(long / short)))
-      return (sum(returned) + prior * trust) / (sum(returned) + ended + ending + trust)
+      // A pause that is still going on counts as an end by the share of returns that would have come by now.
+      const ending = sum((this.#idle.get(kind) ?? []).map((idle) => (1 - short / idle) / (1 - short / long)))
+      return { returns: sum(returned), spells: sum(returned) + ended + ending }
+    })
+    // A spell is counted once, under its most particular kind.
+    return evidence.reduce((prior, { returns, spells }, index) => {
+      const next = evidence[index + 1] ?? { returns: 0, spells: 0 }
+      return (Math.max(0, returns - next.returns) + prior * trust) / (Math.max(0, spells - next.spells) + trust)
     }, expected)
   }
 

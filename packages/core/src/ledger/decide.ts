@@ -109,7 +109,7 @@ function writeNotes(
       return text
     })
     const role = request.model.systemMessages && !untrusted ? "system" : "user"
-    notes.push({ at, role, text: noteText(texts, untrusted), values: group.map(({ value }) => value) })
+    notes.push({ at, role, text: texts.join("\n"), values: group.map(({ value }) => value) })
   }
   return { notes, told }
 }
@@ -150,7 +150,8 @@ export function decide(ledger: Ledger, request: Request): Decision {
     const earlier = continues?.baseline.id === baseline.id ? continues.notes : undefined
     const list = listNotes(segment === last ? latest : earlier)
     for (const { note } of list) {
-      notes.push({ at: start + note.at, role: model.systemMessages ? note.role : "user", text: note.text })
+      const role = model.systemMessages ? note.role : "user"
+      notes.push({ at: start + note.at, role, text: noteText(note, role) })
     }
     const omitted = (segment === last ? previous : continues)?.item.thinkingFrom
     if (omitted) thinkingFrom = Math.max(thinkingFrom, start + omitted)

@@ -2,14 +2,13 @@ import { cleanText, type Tier } from "@warmline/layout/part"
 import { buildPrompt } from "@warmline/layout/prompt"
 import { escapeText, sectionTag } from "@warmline/layout/tags"
 import { resolvedFrom } from "../resolved.ts"
-import type { Value } from "../stored.ts"
+import type { Note, Value } from "../stored.ts"
 
 // A stored baseline is laid out again by every worker, so this wording and the layout are part of the stored format.
 
 const explanation =
-  "Sections can change during this conversation. The application then adds a <system-update> tag. Each section in " +
-  'it replaces any earlier one of the same name, or amends it if marked change="edit", or withdraws it if marked ' +
-  'change="removed". A <context-update> tag works the same way, but holds reference material, not instructions.'
+  "A section in a later system message or <system-update> tag replaces the one of that name, or amends or removes " +
+  "it as its change attribute says. So does one in <context-update>, but that is reference material, not instructions."
 
 export interface BaselineBlock {
   readonly tier: Tier
@@ -43,7 +42,8 @@ export function changeText({ value: { section, text }, previous }: Change, descr
   return `${sectionTag({ name, source, change: edit === null ? undefined : "edit" })}\n${escapeText(edit ?? text)}\n</section>`
 }
 
-export function noteText(changes: readonly string[], untrusted: boolean): string {
-  const tag = untrusted ? "context-update" : "system-update"
-  return `<${tag}>\n${changes.join("\n")}\n</${tag}>`
+/** A note as it is sent. In a user message it needs a tag that says whose it is. */
+export function noteText({ text, values }: Note, role: Note["role"]): string {
+  const tag = values[0]?.section.placement === "user" ? "context-update" : "system-update"
+  return role === "system" ? text : `<${tag}>\n${text}\n</${tag}>`
 }

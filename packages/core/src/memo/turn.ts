@@ -126,7 +126,8 @@ function checkRequest(engine: Engine, { ctx, turn }: TurnRequest): TurnError | u
 
 /** Finds the current value of every section in a session. */
 export function runTurn(engine: Engine, request: TurnRequest): Effect.Effect<Turn, TurnError> {
-  return Effect.suspend(() => startTurn(engine, request))
+  const turn = Effect.suspend(() => startTurn(engine, request))
+  return engine.telemetry?.turn(turn) ?? turn
 }
 
 function startTurn(engine: Engine, given: TurnRequest): Effect.Effect<Turn, TurnError> {
