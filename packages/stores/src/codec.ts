@@ -1,23 +1,34 @@
-import { deflateSync, inflateSync } from "node:zlib"
+import { crc32, deflateRawSync, inflateRawSync } from "node:zlib"
 import type { Declared, Entry, LogItem, Memo, Value } from "@warmline/core/stored"
 import { digest } from "@warmline/layout/digest"
 import { LRUCache } from "lru-cache"
 import type { Guard, Stored, StoredItem, StoredMemo } from "./schema.ts"
 
 const longestPlain = 1024
-const maxOutputLength = 256 * 2 ** 20
+const quickly = { level: 1, memLevel: 5, chunkSize: 2048 }
+const bounded = { maxOutputLength: 256 * 2 ** 20 }
 
-/** JSON, or zlib in base64 once it is long. A memo repeats itself enough to shrink to a fifth. */
+function checksum(body: string): string {
+  return crc32(body).toString(16).padStart(8, "0")
+}
+
+/**
+ * A checksum and then JSON, deflated and in base64 once it is long: a memo repeats itself enough to shrink to a
+ * quarter. Without the checksum, damage that left valid JSON would rename or misplace a section unnoticed.
+ */
 export function pack(value: object): string {
   const json = JSON.stringify(value)
-  return json.length <= longestPlain ? json : deflateSync(json, { level: 1 }).toString("base64")
+  const body = json.length <= longestPlain ? json : deflateRawSync(json, quickly).toString("base64")
+  return checksum(body) + body
 }
 
 /** The packed value, or undefined if it is damaged or has another shape. */
 export function unpack<T>(packed: string, guard: Guard<T>): T | undefined {
+  const body = packed.slice(8)
+  if (!packed.startsWith(checksum(body))) return undefined
   try {
-    const json = packed.startsWith("{") ? packed : inflateSync(Buffer.from(packed, "base64"), { maxOutputLength })
-    const value: unknown = JSON.parse(json.toString())
+    const json = body.startsWith("{") ? body : inflateRawSync(Buffer.from(body, "base64"), bounded).toString()
+    const value: unknown = JSON.parse(json)
     return guard(value) ? value : undefined
   } catch {
     return undefined

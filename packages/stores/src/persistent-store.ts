@@ -70,7 +70,7 @@ export class EncodedStore implements PersistentStore {
     ])
     if (invalidations.epoch !== epoch) this.#texts.doubt()
     const reader = this.#reader(space)
-    const [current, log] = await Promise.all([reader.state(row, note && state), reader.log(row)])
+    const [current, log] = await Promise.all([reader.state(row, note && state, invalidations.epoch), reader.log(row)])
     // After a rollback, what this process holds may not be what its revision suggests.
     if (reader.incomplete && note) return this.open(space, session, { ...known, state: undefined })
     if (restarted) reader.faults.add("the registry's invalidations")

@@ -6,8 +6,14 @@ import { entriesOf, hasSharedText, isPrivate, type Restorer, type TextOf, unpack
 import { isItem, isMemo, type Stored } from "./schema.ts"
 import type { SharedTexts } from "./shared-texts.ts"
 
-/** No invalidations ever have this epoch, so a memo that is given it is computed again, and the log is kept. */
-const lostEpoch = "lost"
+/**
+ * A memo that may have missed a clear, made to be computed again. A new epoch sees to that by itself, but on a
+ * cluster the session's server can fail over alone.
+ */
+function distrust(memo: Memo, epoch: string): Memo {
+  const tick = memo.tick + 1
+  return memo.epoch === epoch ? { ...memo, epoch: "lost", tick, resets: { all: tick } } : memo
+}
 
 /** A memo's private texts by digest. */
 export function privateTexts(memo: Memo | undefined): Map<string, string> {
@@ -50,12 +56,12 @@ export class SessionReader {
     })
   }
 
-  async state(row: SessionRow, earlier: SessionState | undefined): Promise<SessionState> {
+  async state(row: SessionRow, earlier: SessionState | undefined, epoch: string): Promise<SessionState> {
     if (row.restarted) this.faults.add("the session")
     if (earlier?.stamp === row.stamp) return earlier
     const memo = await this.memo(row, earlier)
     if (!memo && row.revision > 0) this.faults.add("the memo")
-    return { life: row.life, stamp: row.stamp, memo: memo && row.doubted ? { ...memo, epoch: lostEpoch } : memo }
+    return { life: row.life, stamp: row.stamp, memo: memo && row.doubted ? distrust(memo, epoch) : memo }
   }
 
   async log({ log }: SessionRow): Promise<Opened["log"]> {

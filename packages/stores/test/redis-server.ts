@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process"
 import { once } from "node:events"
-import { mkdtempSync, rmSync } from "node:fs"
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { type AddressInfo, createServer } from "node:net"
 import { tmpdir } from "node:os"
 import { delimiter, join } from "node:path"
@@ -45,6 +45,8 @@ export interface ServerOptions {
   readonly program?: string
   readonly args?: readonly string[]
   readonly cluster?: boolean
+  /** Runs it as a Sentinel with this configuration. */
+  readonly sentinel?: string
 }
 
 /** A real server on a free loopback port, with a folder of its own. It saves only when told to. */
@@ -80,10 +82,13 @@ export class RedisServer {
 
   /** Starts it, or starts it again on the same port from its last snapshot. */
   async start(): Promise<void> {
-    const { program = "redis-server", args = [], cluster } = this.#options
+    const { program = "redis-server", args = [], cluster, sentinel } = this.#options
     const clustered = cluster ? ["--cluster-enabled", "yes", "--cluster-port", String(this.busPort)] : []
     const common = ["--port", String(this.port), "--bind", host, "--dir", this.#folder, "--save", ""]
-    const child = spawn(program, [...common, "--repl-diskless-sync-delay", "0", ...clustered, ...args])
+    const file = join(this.#folder, "sentinel.conf")
+    if (sentinel) writeFileSync(file, sentinel)
+    const role = sentinel ? [file, "--sentinel"] : ["--repl-diskless-sync-delay", "0", ...clustered]
+    const child = spawn(program, [...role, ...common, ...args])
     this.#child = child
     running.add(child)
     child.on("exit", () => running.delete(child))
@@ -92,7 +97,7 @@ export class RedisServer {
       child.on("error", reject).on("close", () => reject(new Error(`${program} did not start:\n${log}`)))
       child.stdout.on("data", (chunk) => {
         log = (log + chunk).slice(-2000)
-        if (log.includes("Ready to accept connections")) resolve()
+        if (/Ready to accept connections|Sentinel ID is/.test(log)) resolve()
       })
     })
   }
@@ -130,6 +135,18 @@ export async function startRedis(options: ServerOptions = {}): Promise<RedisServ
       if (attempt === 3) throw error
     }
   }
+}
+
+/** A Sentinel that watches this master, as "main", and knows of its replica. */
+export async function startSentinel(master: RedisServer): Promise<RedisServer> {
+  const lines = [
+    `monitor main ${host} ${master.port} 1`,
+    "down-after-milliseconds main 1000",
+    "failover-timeout main 2000",
+  ]
+  const server = await startRedis({ sentinel: lines.map((line) => `sentinel ${line}\n`).join("") })
+  await until(async () => String(await server.admin.call("SENTINEL", "REPLICAS", "main")).includes("status,ok"))
+  return server
 }
 
 export interface RedisCluster {

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs"
+import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs"
 import { dirname } from "node:path"
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite"
 import { setTimeout as sleep } from "node:timers/promises"
@@ -22,6 +22,7 @@ export class Database {
   readonly #create: boolean
   readonly #statements = new Map<string, StatementSync>()
   #connection: DatabaseSync | undefined
+  #inode: number | undefined
 
   constructor(path: string, create: boolean) {
     this.#path = path
@@ -70,6 +71,8 @@ export class Database {
     const start = performance.now()
     for (let again = false; ; again = true) {
       try {
+        // A connection to a file that was deleted would go on working, and never see another process's clear.
+        if (this.#connection && this.#inodeNow() !== this.#inode) this.close()
         return work(again)
       } catch (error) {
         if (codeOf(error) !== sqlite.busy) throw this.#explain(error)
@@ -110,6 +113,7 @@ export class Database {
     const { DatabaseSync } = process.getBuiltinModule("node:sqlite")
     const connection = new DatabaseSync(this.#path, { timeout: 5 })
     this.#connection = connection
+    this.#inode = this.#inodeNow()
     try {
       const empty = this.#isEmpty()
       this.#refuseNewer()
@@ -127,6 +131,10 @@ export class Database {
       this.close()
       throw error
     }
+  }
+
+  #inodeNow(): number | undefined {
+    return statSync(this.#path, { throwIfNoEntry: false })?.ino
   }
 
   #createFile(): void {
