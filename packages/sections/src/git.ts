@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process"
+import { existsSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { promisify } from "node:util"
 import { FileCache, type Watch } from "./file-cache.ts"
@@ -49,7 +50,8 @@ async function filterOverrides(place: Place, watch: Watch, signal?: AbortSignal)
   )
   const overrides = new Set<string>()
   for (const [, scope, origin = "", key = ""] of listed.matchAll(/([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)) {
-    if (origin.startsWith("file:")) watch(resolve(place.root, origin.slice("file:".length)))
+    const file = origin.startsWith("file:") && resolve(place.root, origin.slice("file:".length))
+    if (file) watch(existsSync(file) ? file : null)
     // These name files that may not exist yet.
     if (/^(?:local|worktree)$/.test(scope ?? "") && /^include|^extensions\.worktreeconfig$/.test(key)) watch(null)
     if (!key.startsWith("filter.")) continue

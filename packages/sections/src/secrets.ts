@@ -21,7 +21,7 @@ export function isSecretPath(path: string): boolean {
 /** What secretlint's rules leave out. The group of each is the secret. */
 const patterns = [
   // A key that is encrypted, cut short, or indented as in a diff.
-  /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[^A-Za-z0-9]{1,80}(?:[A-Za-z0-9][A-Za-z0-9+/=]{15,}(?![A-Za-z0-9+/=])|(?:Proc-Type|DEK-Info|Version|Comment): [^\n]{1,100})){1,500}(?:[^-]{0,100}-----END [A-Z0-9 ]{1,40}-----)?)/dg,
+  /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[^A-Za-z0-9]{1,80}(?:[A-Za-z0-9][A-Za-z0-9+/=]{15,}(?![A-Za-z0-9+/=])|(?:Proc-Type|DEK-Info|Version|Comment): [^\n]{1,100})){1,500}(?:[\s\S]{0,100}?-----END [A-Z0-9 ]{1,40}-----)?)/dg,
   /(?<![\w-])(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})/dg,
   /(?<![\w-])(AIza[\w-]{35}|sk-ant-[a-z]+\d\d-[\w-]{20,})/dg,
   /:\/\/[^\s:/@]{0,100}:(?![$<{%*])([^\s/@]{4,200})@/dg,
@@ -48,7 +48,7 @@ function scan(content: string): Range[] {
     },
   } as unknown as Parameters<Rule["create"]>[0]
   for (const rule of rules) {
-    if (rule.meta.type !== "scanner") continue
+    if (rule.meta.id.endsWith("filter-comments")) continue
     const { file } = rule.create(context, { enableIDScanRule: true })
     file?.({ content, filePath: "text", ext: "" } as Parameters<typeof file>[0])
   }

@@ -39,7 +39,7 @@ interface Folder {
 }
 
 const byPath = (a: FileEntry, b: FileEntry): number => (a.path < b.path ? -1 : a.path > b.path ? 1 : 0)
-const namesIn = (folder: string): string[] => (folder === "" ? [".git/info/exclude"] : [])
+const excludesOf = (folder: string): string[] => (folder === "" ? [".git/info/exclude"] : [])
 
 export async function walk(place: Place, options: ListFilesOptions, watch: Watch): Promise<FileList> {
   const { maxEntries = 200, maxDepth = 3, signal } = options
@@ -47,7 +47,7 @@ export async function walk(place: Place, options: ListFilesOptions, watch: Watch
   let start = ""
   let outer: Ignores = []
   for (const step of stepsTo(place)) {
-    outer = await enter(outer, { root, folder: start, files: [...namesIn(start), ...ignoreFiles] }, watch)
+    outer = await enter(outer, { root, folder: start, files: [...excludesOf(start), ...ignoreFiles] }, watch)
     start += `${step}/`
   }
 
@@ -55,7 +55,7 @@ export async function walk(place: Place, options: ListFilesOptions, watch: Watch
     const folder = start + entry.path
     watch(join(root, folder))
     const items = await readdir(join(root, folder), { withFileTypes: true })
-    const files = [...namesIn(folder), ...ignoreFiles.filter((file) => items.some(({ name }) => name === file))]
+    const files = [...excludesOf(folder), ...ignoreFiles.filter((file) => items.some(({ name }) => name === file))]
     const ignores = await enter(above, { root, folder, files }, watch)
     const children: Entry[] = []
     for (const item of items) {
