@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs"
 import { delimiter, join } from "node:path"
 import { pathToFileURL } from "node:url"
-import { chromium } from "playwright-core"
+import { type Browser, chromium } from "playwright-core"
 import { afterAll, beforeAll, describe, expect, test } from "vitest"
 import { replyLine, usage } from "../../../packages/audit/test/logs.ts"
 import { Conversation } from "../../../packages/testing/test/audit-conversations.ts"
@@ -13,7 +13,7 @@ const executablePath = process.env.PATH.split(delimiter)
   .find(existsSync)
 
 describe.skipIf(!executablePath)("the page (skipped unless chromium is on PATH)", () => {
-  let browser
+  let browser: Browser
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] })
   })

@@ -23,6 +23,16 @@ describe("transcripts", () => {
     expect(report).toMatchObject({ calls: 3, usage: { written: 5150, read: 10_100, output: 105 }, breaks: [] })
   })
 
+  test("a resumed session is compared with the replies that it repeats", async () => {
+    const many = Array.from({ length: 5000 }, (_, at) => replyLine(`m${at}`, at, usage(2000, at * 2000)))
+    const resumed = [...many.slice(0, 2), replyLine("new", 9000, usage(4100, 0))].map((line) => ({
+      ...line,
+      sessionId: "t",
+    }))
+    const { report } = await auditFiles({ many, resumed, again: many })
+    expect(report).toMatchObject({ calls: 5001, breaks: [{ id: "new", cause: "expired", lostTokens: 4000 }] })
+  })
+
   test("a subagent in the main file is its own conversation", async () => {
     const side = (uuid, parentUuid) => ({ isSidechain: true, uuid, parentUuid })
     const log = [

@@ -1,8 +1,5 @@
-import { readFileSync } from "node:fs"
 import { parseTime } from "@warmline/audit/logs/time"
-import type { ModelOverrides } from "@warmline/models/model"
 import { InvalidArgumentError } from "commander"
-import * as Schema from "effect/Schema"
 
 export interface Limit {
   readonly amount: number
@@ -35,31 +32,4 @@ export function parseSince(value: string): number {
 export function parseTop(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError("Give a whole number above 0.")
   return Number(value)
-}
-
-const Amount = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
-const prices = { input: Amount, output: Amount }
-const Overrides = Schema.Record(
-  Schema.String,
-  Schema.Struct({
-    price: Schema.optionalKey(
-      Schema.NullOr(
-        Schema.Struct({ ...prices, long: Schema.optionalKey(Schema.Struct({ ...prices, above: Amount })) }),
-      ),
-    ),
-    minimum: Schema.optionalKey(Amount),
-    read: Schema.optionalKey(Amount),
-    write: Schema.optionalKey(Amount),
-    writeLong: Schema.optionalKey(Amount),
-    breakpoints: Schema.optionalKey(Schema.Boolean),
-  }),
-)
-
-export function readModels(file: string): ModelOverrides {
-  try {
-    return Schema.decodeUnknownSync(Overrides)(JSON.parse(new TextDecoder().decode(readFileSync(file))))
-  } catch (error) {
-    const example = '{ "my-model": { "price": { "input": 3, "output": 15 } } }'
-    throw new Error(`Cannot read models from ${file}: ${(error as Error).message}\nGive JSON such as ${example}.`)
-  }
 }

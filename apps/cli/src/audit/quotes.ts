@@ -2,15 +2,15 @@ import { createReadStream } from "node:fs"
 import { stat } from "node:fs/promises"
 import type { Break, Report } from "@warmline/audit/findings"
 import { compareRequests, outlineBody } from "@warmline/audit/logs/diff"
-import { isRequestLine, requestOf } from "@warmline/audit/logs/request-log"
+import { type Fields, isRequestLine, requestOf } from "@warmline/audit/logs/fields"
 import { forEachLine } from "@warmline/audit/logs/text-lines"
 import { type ShownReport, worstFirst } from "./figures.ts"
 
 type Source = NonNullable<Break["source"]>
 
 /** Reads the given lines again. A pipe cannot be read twice, so its lines are left out. */
-async function reread(sources: readonly Source[]): Promise<Map<Source, object>> {
-  const entries = new Map<Source, object>()
+async function reread(sources: readonly Source[]): Promise<Map<Source, Fields>> {
+  const entries = new Map<Source, Fields>()
   for (const [file, wanted] of Map.groupBy(sources, ({ file }) => file)) {
     if (!(await stat(file).catch(() => undefined))?.isFile()) continue
     const byLine = Map.groupBy(wanted, ({ line }) => line)

@@ -4,7 +4,7 @@ import { acceptedLogs, LogAudit } from "@warmline/audit/logs/log-audit"
 import type { Command } from "commander"
 import { count, type ShownReport, usd } from "../audit/figures.ts"
 import { readLogs, Status } from "../audit/files.ts"
-import { type Limit, parseLimit, parseSince, parseTop, readModels } from "../audit/options.ts"
+import { type Limit, parseLimit, parseSince, parseTop } from "../audit/options.ts"
 import { reportPage, Timeline } from "../audit/page.ts"
 import { reportText } from "../audit/text.ts"
 import { printable } from "../terminal.ts"
@@ -28,7 +28,7 @@ async function run(paths: readonly string[], options: Options, timeline: Timelin
   const status = new Status()
   let problems = 0
   const audit = new LogAudit({
-    models: options.models === undefined ? undefined : readModels(options.models),
+    models: options.models === undefined ? undefined : (await import("../audit/models.ts")).readModels(options.models),
     since: options.since,
     prefix: options.prefix,
     onCall: timeline && ((record, { call }) => timeline.add(record, call)),

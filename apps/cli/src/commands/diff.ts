@@ -1,7 +1,6 @@
 import { readFile } from "node:fs/promises"
 import { compareRequests, outlineBody } from "@warmline/audit/logs/diff"
-import { requestOf } from "@warmline/audit/logs/request-log"
-import { isFields } from "@warmline/audit/logs/wire"
+import { isFields, requestOf } from "@warmline/audit/logs/fields"
 import type { Outline } from "@warmline/audit/outline"
 import type { Command } from "commander"
 import { differenceText } from "../audit/text.ts"

@@ -55,6 +55,7 @@ export class Auditor {
     "keep-alive": { calls: 0, costUsd: 0 as number | null },
     "pre-warm": { calls: 0, costUsd: 0 as number | null },
   }
+  #latest = { session: undefined as CallRecord["session"], key: noSession }
   #calls = 0
   #turns = 0
   #cost: number | null = 0
@@ -73,9 +74,10 @@ export class Auditor {
     return counted ? { call: this.#calls, costUsd: cost, breaks: this.#breaks.slice(start) } : undefined
   }
 
-  /** Adds usage that a log reports late, for a call that has been counted. */
-  amend(model: string, usage: Usage, time: number | undefined): void {
-    if (this.#counts(time)) this.#spend(model, usage)
+  /** Takes a call again, as a resumed transcript repeats it. It serves as a predecessor, and only new output counts. */
+  repeat(record: CallRecord, moreOutput: number): void {
+    this.#call(record, false)
+    if (this.#counts(record.time)) this.#spend(record.model, { uncached: 0, written: 0, read: 0, output: moreOutput })
   }
 
   report(): Report {
@@ -141,7 +143,8 @@ export class Auditor {
   /** Turns a record into a call, and finds its predecessor. */
   #place(record: CallRecord): [Call, Predecessor | undefined] {
     const { request, continues, session } = record
-    const sessionKey = session ? JSON.stringify(session) : noSession
+    if (session !== this.#latest.session) this.#latest = { session, key: session ? JSON.stringify(session) : noSession }
+    const sessionKey = this.#latest.key
     const visible = request && continues === undefined
     const named = visible
       ? undefined
@@ -149,8 +152,6 @@ export class Auditor {
     // In a thread, Anthropic keeps the tools and the system prompt too.
     const inherited = continues !== undefined && record.provider === "anthropic"
     const call: Call = {
-      format: 1,
-      kind: "call",
       provider: record.provider,
       model: record.model || (named?.model ?? ""),
       time: record.time,

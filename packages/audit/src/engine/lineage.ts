@@ -1,6 +1,7 @@
 import { digest } from "@warmline/layout/digest"
 import { slightDifference } from "../likeness.ts"
 import { sharedFraction } from "../lines.ts"
+import { Recents } from "../recents.ts"
 import type { BlockRecord, MessageRecord, RequestRecord } from "../record.ts"
 import { bounded, remember } from "./bounded.ts"
 import { type Call, type Head, historyOf, isLive, type Link, parting, recent, sameSetup } from "./call.ts"
@@ -61,6 +62,8 @@ export class Lineage {
   readonly #links = bounded<Link>(remembered * 4)
   readonly #heads = bounded<Head>(1000)
   readonly #byId = bounded<Call>(remembered / 3)
+  /** Calls of which only the usage is known come a conversation at a time, and by the million. */
+  readonly #usageOnly = new Recents<Call>(256)
   readonly #bySession = bounded<Call[]>(remembered / 3)
   readonly #byEnd = bounded<Call[]>(remembered)
   readonly #byMessage = bounded<Call[]>(remembered * 2)
@@ -88,7 +91,8 @@ export class Lineage {
   }
 
   add(call: Call): void {
-    if (call.id !== undefined) this.#byId.set(call.id, call)
+    const byId = call.request ? this.#byId : this.#usageOnly
+    if (call.id !== undefined) byId.set(call.id, call)
     remember(this.#bySession, call.sessionKey, call, call.tip ? 16 : 1)
     if (!call.tip) return
     // Many conversations open with the same words.
@@ -98,7 +102,10 @@ export class Lineage {
 
   /** The call whose response has this id, or else the latest of the session where that is safe to assume. */
   named(id: string | undefined, sessionKey: string, orLatest: boolean): Call | undefined {
-    return (id ? this.#byId.get(id) : undefined) ?? (orLatest ? this.#bySession.get(sessionKey)?.[0] : undefined)
+    return (
+      (id ? (this.#usageOnly.get(id) ?? this.#byId.get(id)) : undefined) ??
+      (orLatest ? this.#bySession.get(sessionKey)?.[0] : undefined)
+    )
   }
 
   predecessor(call: Call): Predecessor | undefined {

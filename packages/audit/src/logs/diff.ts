@@ -2,7 +2,8 @@ import { HistoryReader } from "../history.ts"
 import { likeness, type Slight, slightDifference } from "../likeness.ts"
 import type { Listed, Outline } from "../outline.ts"
 import { canonical } from "../snapshot.ts"
-import { type Fields, isFields, outlineWire, wireOf } from "./wire.ts"
+import { type Fields, isFields } from "./fields.ts"
+import { outlineWire, wireOf } from "./wire.ts"
 
 /** The first point at which two requests part, in the order in which the provider reads them. */
 export interface RequestDifference {

@@ -1,12 +1,11 @@
 import { type AuditOptions, Auditor, type Verdict } from "../engine/auditor.ts"
 import type { Report } from "../findings.ts"
 import type { AuditRecord } from "../record.ts"
-import { decodeAuditRecord } from "../record-schema.ts"
 import { inTimeOrder } from "../report.ts"
-import { isRequestLine, RequestLogReader } from "./request-log.ts"
+import { type Fields, isFields, isRequestLine } from "./fields.ts"
+import type { RequestLogReader } from "./request-log.ts"
 import { forEachLine, maxLineLength } from "./text-lines.ts"
-import { isTranscriptLine, TranscriptReader } from "./transcript.ts"
-import { isFields } from "./wire.ts"
+import { TranscriptReader } from "./transcript.ts"
 
 export const acceptedLogs =
   "Accepted are UTF-8 files with one JSON object a line: warmline's audit records, Claude Code transcripts, " +
@@ -25,6 +24,19 @@ export interface LogAuditOptions extends AuditOptions {
   readonly onCall?: ((record: AuditRecord, verdict: Verdict) => void) | undefined
 }
 
+type Warn = (line: number, message: string) => void
+
+interface Decoders {
+  readonly requests: RequestLogReader
+  readonly record: (value: unknown) => AuditRecord
+}
+
+/** These need Effect's Schema, which takes longer to load than most transcripts take to audit. */
+async function loadDecoders(): Promise<Decoders> {
+  const [log, schema] = await Promise.all([import("./request-log.ts"), import("../record-schema.ts")])
+  return { requests: new log.RequestLogReader(), record: schema.decodeAuditRecord }
+}
+
 /** How many records are held back, so that those of several workers can be put in order. */
 const reorderWindow = 20_000
 /** A file in which this many lines make no sense before one does is of another kind. */
@@ -34,7 +46,7 @@ const patience = 200
 export class LogAudit {
   readonly #options: LogAuditOptions
   readonly #auditor: Auditor
-  readonly #requests = new RequestLogReader()
+  #decoders: Decoders | undefined
   readonly #transcripts: TranscriptReader
   #waiting: AuditRecord[] = []
   /** How many records have been read, before any filter. */
@@ -47,7 +59,7 @@ export class LogAudit {
     this.#auditor = new Auditor(options)
     this.#transcripts = new TranscriptReader({
       call: (record) => this.#wanted(record) && this.#audit(record),
-      amend: (record, usage) => this.#inPrefix(record) && this.#auditor.amend(record.model, usage, record.time),
+      repeat: (record, moreOutput) => this.#inPrefix(record) && this.#auditor.repeat(record, moreOutput),
     })
   }
 
@@ -55,17 +67,23 @@ export class LogAudit {
   async read(file: string, chunks: AsyncIterable<string> | Iterable<string>): Promise<boolean> {
     let recognised = false
     const early: Problem[] = []
-    const warn = (line: number, message: string): void => {
+    const warn: Warn = (line, message) => {
       if (recognised) this.#options.onProblem?.({ file, line, message })
       else early.push({ file, line, message })
     }
-    await forEachLine(chunks, (text, line) => {
-      if (this.#line(text, file, line, warn) && !recognised) {
-        recognised = true
-        for (const problem of early) this.#options.onProblem?.(problem)
+    const onLine = (text: string | null, line: number): boolean | Promise<boolean> => {
+      const known = this.#line(text, file, line, warn)
+      if (known === "needs-decoders") {
+        return loadDecoders().then((decoders) => {
+          this.#decoders = decoders
+          return onLine(text, line)
+        })
       }
+      if (known && !recognised) for (const problem of early) this.#options.onProblem?.(problem)
+      recognised ||= known
       return recognised || early.length < patience
-    })
+    }
+    await forEachLine(chunks, onLine)
     this.#transcripts.endFile()
     return recognised || early.length === 0
   }
@@ -80,34 +98,32 @@ export class LogAudit {
   }
 
   /** Gives whether the line is of a known kind, be it readable or not. */
-  #line(text: string | null, file: string, line: number, warn: (line: number, message: string) => void): boolean {
+  #line(text: string | null, file: string, line: number, warn: Warn): boolean | "needs-decoders" {
     let known = false
     try {
       if (text === null) throw new Error(`the line is longer than ${maxLineLength / 1024 / 1024} MB`)
       const entry: unknown = JSON.parse(text)
       if (!isFields(entry)) throw new Error("not a JSON object")
-      known = true
-      if (entry.format !== undefined && entry.kind !== undefined) this.add(this.#ownRecord(entry, file, line))
-      else if (isRequestLine(entry)) {
-        const record = this.#requests.read(entry, { file, line }, (message) => warn(line, message))
-        if (record) this.add(record)
-        else this.withoutUsage++
-      } else if (isTranscriptLine(entry)) this.#transcripts.read(entry, file, line)
-      else {
-        // Transcripts gain new types of line all the time.
-        if (typeof (entry as { type?: unknown }).type === "string" && this.#transcripts.reading) return true
-        known = false
-        throw new Error("not an audit record, a logged request or a line of a transcript")
-      }
+      if (isRequestLine(entry) || (entry.format !== undefined && entry.kind !== undefined)) {
+        if (!this.#decoders) return "needs-decoders"
+        known = true
+        this.#decode(this.#decoders, entry, file, line, warn)
+      } else if (this.#transcripts.accepts(entry)) {
+        known = true
+        this.#transcripts.read(entry, file, line)
+      } else throw new Error("not an audit record, a logged request or a line of a transcript")
     } catch (error) {
       warn(line, `skipped: ${reasonOf(error)}`)
     }
     return known
   }
 
-  #ownRecord(entry: unknown, file: string, line: number): AuditRecord {
-    const record = decodeAuditRecord(entry)
-    return record.kind === "call" ? { ...record, source: { file, line } } : record
+  #decode(decoders: Decoders, entry: Fields, file: string, line: number, warn: Warn): void {
+    const record = isRequestLine(entry)
+      ? decoders.requests.read(entry, (message) => warn(line, message))
+      : decoders.record(entry)
+    if (!record) this.withoutUsage++
+    else this.add(record.kind === "call" ? { ...record, source: { file, line } } : record)
   }
 
   #inPrefix({ session }: AuditRecord): boolean {

@@ -1,18 +1,8 @@
 import type { CallDraft, CallRecord } from "../record.ts"
 import { createRecorder } from "../recorder.ts"
+import { type Fields, requestOf } from "./fields.ts"
 import { parseTime } from "./time.ts"
-import { type Fields, isFields, outlineWire, readReply } from "./wire.ts"
-
-export function isRequestLine(value: object): value is Fields {
-  return "request" in value && ("response" in value || isFields(value.request))
-}
-
-/** The request of a log line, which may have been logged as text. */
-export function requestOf({ request }: Fields): Fields {
-  const body: unknown = typeof request === "string" ? JSON.parse(request) : request
-  if (!isFields(body)) throw new Error("`request` is not an object")
-  return body
-}
+import { outlineWire, readReply } from "./wire.ts"
 
 function sessionOf(conversation: unknown): readonly string[] | undefined {
   if (conversation === undefined || conversation === null || conversation === "") return undefined
@@ -30,7 +20,7 @@ export class RequestLogReader {
   readonly #recorder = createRecorder()
 
   /** Gives undefined for a call with no usage, and throws for a line that cannot be read. */
-  read(entry: Fields, source: CallDraft["source"], warn: (message: string) => void): CallRecord | undefined {
+  read(entry: Fields, warn: (message: string) => void): CallRecord | undefined {
     const request = requestOf(entry)
     const reply = readReply(entry.response)
     if (!reply) return undefined
@@ -49,7 +39,7 @@ export class RequestLogReader {
         ? this.#recorder.describe(outlineWire(this.#recorder.reader, provider, request, { time, session }))
         : { format: 1, kind: "call", provider, model, time, session }
     return this.#recorder.finish(
-      { ...draft, model, source },
+      { ...draft, model },
       { ...outcome, id: text(outcome.id), diagnosis: text(outcome.diagnosis) },
     )
   }

@@ -7,11 +7,11 @@ export const maxLineLength = 128 * 1024 * 1024
  */
 export async function forEachLine(
   chunks: AsyncIterable<string> | Iterable<string>,
-  onLine: (text: string | null, line: number) => boolean,
+  onLine: (text: string | null, line: number) => boolean | Promise<boolean>,
 ): Promise<void> {
   let rest: string | null = ""
   let line = 0
-  const end = (tail: string): boolean => {
+  const end = (tail: string): boolean | Promise<boolean> => {
     // `trim` takes a byte-order mark off too.
     const text = rest === null ? null : (rest + tail).trim()
     rest = ""
@@ -21,10 +21,12 @@ export async function forEachLine(
   for await (const chunk of chunks) {
     let start = 0
     for (let stop = chunk.indexOf("\n"); stop !== -1; stop = chunk.indexOf("\n", start)) {
-      if (!end(chunk.slice(start, stop))) return
+      const more = end(chunk.slice(start, stop))
+      if (more !== true && !(await more)) return
       start = stop + 1
     }
     rest = rest === null || rest.length + chunk.length - start > maxLineLength ? null : rest + chunk.slice(start)
   }
-  end("")
+
+  await end("")
 }

@@ -1,8 +1,9 @@
-import type { Usage } from "@warmline/models/cost"
 import { type AnthropicReply, anthropicOutcome } from "../anthropic.ts"
 import type { Reset } from "../outline.ts"
+import { Recents } from "../recents.ts"
 import type { CallRecord } from "../record.ts"
 import { inputTokens } from "../usage.ts"
+import { IdCounts } from "./id-counts.ts"
 import { parseTime } from "./time.ts"
 
 /** A line of a Claude Code transcript. */
@@ -20,8 +21,8 @@ export interface TranscriptLine {
 
 export interface TranscriptSink {
   call(record: CallRecord): void
-  /** More output for a reply that has been counted. */
-  amend(record: CallRecord, usage: Usage): void
+  /** A reply that has been counted, with the output tokens that it has gained since. */
+  repeat(record: CallRecord, moreOutput: number): void
 }
 
 interface Conversation {
@@ -38,58 +39,58 @@ interface Position {
 }
 
 const headings = new Set(["summary", "file-history-snapshot"])
+
 /** How many lines back a parent is still found, at least. */
-const parentsKept = 20_000
+const parentsKept = 2048
 const conversationsKept = 1000
 /** How many replies are held back for their further lines, which those of subagents can come between. */
 const repliesHeld = 32
-
-export function isTranscriptLine(value: object): value is TranscriptLine {
-  const { type, sessionId, uuid, message } = value as TranscriptLine
-  if (typeof type !== "string") return false
-  return sessionId !== undefined || uuid !== undefined || headings.has(type) || message?.role === type
-}
 
 /** Reads transcripts, and counts each reply once however many lines and files it is in. */
 export class TranscriptReader {
   readonly #sink: TranscriptSink
   /** The output tokens counted so far, by reply id. */
-  readonly #counted = new Map<string, number>()
+  readonly #counted = new IdCounts()
   readonly #held: CallRecord[] = []
   readonly #conversations = new Map<unknown, Conversation>()
-  #positions = new Map<unknown, Position>()
-  #olderPositions = new Map<unknown, Position>()
+  #positions = new Recents<Position>(parentsKept)
   #sessionId: unknown
   #boundaries = 0
   #unnamedAgents = 0
   /** Whether the current file has had a line of a transcript. */
-  reading = false
+  #reading = false
 
   constructor(sink: TranscriptSink) {
     this.#sink = sink
   }
 
+  /** New types of line appear all the time, so in a transcript any line with a type belongs. */
+  accepts(value: object): value is TranscriptLine {
+    const { type, sessionId, uuid, message } = value as TranscriptLine
+    if (typeof type !== "string") return false
+    return (
+      this.#reading || sessionId !== undefined || uuid !== undefined || headings.has(type) || message?.role === type
+    )
+  }
+
   read(entry: TranscriptLine, file: string, line: number): void {
-    this.reading = true
+    this.#reading = true
     if (entry.uuid === undefined && entry.message === undefined && entry.type !== "system") return
-    const parent = this.#positions.get(entry.parentUuid) ?? this.#olderPositions.get(entry.parentUuid)
+    const parent = typeof entry.parentUuid === "string" ? this.#positions.get(entry.parentUuid) : undefined
     const conversation = this.#conversation(entry, parent, file)
     let position = parent?.conversation === conversation ? parent : { conversation, reply: undefined }
     if (entry.type === "user") conversation.asked = entry.timestamp
     else if (entry.type === "assistant") position = this.#reply(entry, position, file, line)
     else if (entry.subtype === "compact_boundary") conversation.reset = { event: "compact", count: ++this.#boundaries }
-    if (typeof entry.uuid !== "string") return
-    if (this.#positions.size >= parentsKept) [this.#olderPositions, this.#positions] = [this.#positions, new Map()]
-    this.#positions.set(entry.uuid, position)
+    if (typeof entry.uuid === "string") this.#positions.set(entry.uuid, position)
   }
 
   endFile(): void {
     for (const record of this.#held.splice(0)) this.#emit(record)
     this.#conversations.clear()
-    this.#positions.clear()
-    this.#olderPositions.clear()
+    this.#positions = new Recents(parentsKept)
     this.#sessionId = undefined
-    this.reading = false
+    this.#reading = false
   }
 
   #conversation(entry: TranscriptLine, parent: Position | undefined, file: string): Conversation {
@@ -156,11 +157,9 @@ export class TranscriptReader {
 
   #emit(record: CallRecord): void {
     const { id, usage } = record
-    const counted = id === undefined ? undefined : this.#counted.get(id)
+    const counted = id === undefined ? undefined : this.#counted.raise(id, usage.output)
     if (counted === undefined) this.#sink.call(record)
-    else if (usage.output <= counted) return
     // Only the output grows from one line of a reply to the next.
-    else this.#sink.amend(record, { uncached: 0, written: 0, read: 0, output: usage.output - counted })
-    if (id !== undefined) this.#counted.set(id, usage.output)
+    else this.#sink.repeat(record, Math.max(0, usage.output - counted))
   }
 }

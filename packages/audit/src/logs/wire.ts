@@ -7,8 +7,8 @@ import { OpenAIStream } from "../openai-stream.ts"
 import type { Outcome, Outline } from "../outline.ts"
 import type { Circumstances } from "../outlining.ts"
 import { type BedrockUsage, bedrockUsage, type GeminiUsage, geminiUsage } from "../usage.ts"
+import { type Fields, isFields } from "./fields.ts"
 
-export type Fields = Readonly<Record<string, unknown>>
 export type Wire = "anthropic" | "openai"
 
 const { String: Text, Array: List, Struct, Union, NullOr, optional } = Schema
@@ -38,10 +38,6 @@ const checks: Record<Wire, (request: unknown) => unknown> = {
       messages: optional(List(Item)),
     }),
   ),
-}
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value)
 }
 
 /** Which API a request was for, where no response tells. */

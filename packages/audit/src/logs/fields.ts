@@ -1,0 +1,16 @@
+export type Fields = Readonly<Record<string, unknown>>
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value)
+}
+
+export function isRequestLine(entry: Fields): boolean {
+  return entry.request !== undefined && (entry.response !== undefined || isFields(entry.request))
+}
+
+/** The request of a log line, which may have been logged as text. */
+export function requestOf({ request }: Fields): Fields {
+  const body: unknown = typeof request === "string" ? JSON.parse(request) : request
+  if (!isFields(body)) throw new Error("`request` is not an object")
+  return body
+}
