@@ -74,7 +74,7 @@ export class Restorer {
   readonly #sections = new LRUCache<string, Declared>({ maxSize: 2 ** 21, sizeCalculation: (_, key) => key.length })
   readonly #entries = new LRUCache<string, Entry>({
     maxSize: 2 ** 24,
-    sizeCalculation: (entry, key) => key.length + (entry.text?.length ?? 0),
+    sizeCalculation: (entry, key) => 1024 + key.length + (entry.text?.length ?? 0),
   })
 
   /** Undefined if the text is missing or does not match its digest. */
@@ -86,7 +86,8 @@ export class Restorer {
   }
 
   entry(stored: Stored<Entry>, textOf: TextOf): Entry | undefined {
-    if (isPrivate(stored)) return this.value<Entry>(stored, textOf)
+    // An entry with a tick was computed by one session after a reset, so no other has its equal.
+    if (isPrivate(stored) || stored.tick !== 0) return this.value<Entry>(stored, textOf)
     return intern(this.#entries, stored, () => this.value<Entry>(stored, textOf))
   }
 

@@ -58,6 +58,8 @@ const note = Struct({
   values: list(Struct({ ...value.fields, text: Schema.NullOr(text) })),
 })
 
+const ttl = Literals(["5m", "1h"])
+
 const item = Schema.Union([
   Struct({ type: Literal("baseline"), id: text, values: list(value) }),
   Struct({
@@ -70,7 +72,15 @@ const item = Schema.Union([
     frame: text,
     noted: text,
     thinkingFrom: optional(number),
-    cache: Struct({ at: number, model: text, prefix: text, ttl: Literals(["5m", "1h"]), pauses: number }),
+    cache: Struct({
+      at: number,
+      model: text,
+      prefix: text,
+      ttl,
+      pauses: number,
+      since: optional(number),
+      shared: optional(list(ttl)),
+    }),
   }),
   Struct({ type: Literal("reply"), id: text, checkpoint: text, reply: text, compaction: optional(text) }),
 ])

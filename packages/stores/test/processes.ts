@@ -16,7 +16,10 @@ type Message =
 export function connect<H extends Handlers>(other: ChildProcess | NodeJS.Process, handlers: Handlers): Remote<H> {
   const waiting = new Map<number, PromiseWithResolvers<unknown>>()
   const send = (message: Message): unknown =>
-    other.send?.(message, (error: Error | null) => error && "name" in message && waiting.get(message.id)?.reject(error))
+    (other as ChildProcess).send(
+      message,
+      (error: Error | null) => error && "name" in message && waiting.get(message.id)?.reject(error),
+    )
   let calls = 0
   other.on("message", async (message: Message) => {
     const { id } = message

@@ -1,0 +1,86 @@
+import { hash } from "node:crypto"
+import { startRedis, until } from "../../../../packages/stores/test/redis-server.ts"
+import { Fleet, faults } from "./fleet.ts"
+import { User, type World } from "./user.ts"
+
+export interface SoakOptions {
+  readonly turns: number
+  /** It fixes each lane's choices. How the lanes and the faults interleave is up to the machine. */
+  readonly seed: number
+  /** Turns from the end of one fault to the start of the next. */
+  readonly faultEvery: number
+  /** Node's arguments for the workers. */
+  readonly execArgv?: readonly string[]
+}
+
+export interface SoakResult {
+  readonly counts: Readonly<Record<string, number>>
+  readonly problems: readonly string[]
+  /** The heap of the worker that is never replaced, in bytes, after each twentieth of the turns. */
+  readonly heap: readonly number[]
+  /** The share of input tokens that the simulated provider read from its cache. */
+  readonly cacheRead: number
+}
+
+const lanes = 16
+const usersPerLane = 8
+const maxProblems = 20
+
+function picker(seed: string): (below: number) => number {
+  let drawn = 0
+  return (below) => hash("sha256", `${seed} ${drawn++}`, "buffer").readUInt32BE() % below
+}
+
+/** Runs four workers on a Redis of its own, and checks every turn against what was promised. */
+export async function soak({ turns, seed, faultEvery, execArgv = [] }: SoakOptions): Promise<SoakResult> {
+  const server = await startRedis()
+  const fleet = new Fleet(server, execArgv)
+  const counts: Record<string, number> = {}
+  const problems: string[] = []
+  const heap: number[] = []
+  const world: World = {
+    fleet,
+    policies: new Map(),
+    count(what) {
+      counts[what] = (counts[what] ?? 0) + 1
+    },
+    report: (problem) => problems.push(problem),
+  }
+  const done = (): number => counts.turns ?? 0
+  const over = (): boolean => done() >= turns || problems.length >= maxProblems
+  const reach = (turn: number): Promise<boolean> => until(() => over() || done() >= turn, 600_000)
+
+  const lane = async (at: number): Promise<void> => {
+    const pick = picker(`${seed} lane ${at}`)
+    // Every tenant has users of the same names, and every user a chat of the same name.
+    const users = Array.from(
+      { length: usersPerLane },
+      (_, n) => new User(world, [`tenant${n % 4}`, `user${at}.${n >> 2}`, "chat"], pick),
+    )
+    while (!over()) await users[pick(users.length)]?.step()
+  }
+  const weather = async (): Promise<void> => {
+    const pick = picker(`${seed} faults`)
+    for (let next = pick(faults.length); (await reach(done() + faultEvery)) && !over(); next++) {
+      const fault = faults[next % faults.length] ?? "deploy"
+      await fleet.inflict(fault, pick)
+      world.count(`fault: ${fault}`)
+    }
+  }
+  const watch = async (): Promise<void> => {
+    for (let part = 1; part <= 20; part++) {
+      await reach((turns * part) / 20)
+      heap.push((await fleet.workers[0]?.call.heap()) ?? 0)
+    }
+  }
+
+  try {
+    await fleet.settled()
+    await Promise.all([weather(), watch(), ...Array.from({ length: lanes }, (_, at) => lane(at))])
+  } finally {
+    await fleet.stop()
+    await server.stop()
+  }
+  const { read, written, uncached } = fleet.simulator.totals.usage
+  return { counts, problems, heap, cacheRead: read / (read + written + uncached) }
+}

@@ -1,0 +1,175 @@
+import { setTimeout as sleep } from "node:timers/promises"
+import type { Fleet, Member } from "./fleet.ts"
+import { type Id, judge, type Name, ownersOf } from "./model.ts"
+
+/** What all users of one run have in common. */
+export interface World {
+  readonly fleet: Fleet
+  /** The oldest edition of each tenant's policy that may still be served. */
+  readonly policies: Map<string, number>
+  count(what: string): void
+  report(problem: string): void
+}
+
+// One binds thinking to everything before it and takes system messages. The other does neither.
+const models = ["claude-opus-5-6", "claude-sonnet-4-5"]
+const longestHistory = 16
+
+/** One user's chat, and what warmline has promised about it. Its steps run one at a time, on any worker. */
+export class User {
+  readonly #world: World
+  readonly #pick: (below: number) => number
+  readonly #id: Id
+  readonly #owners: Record<Name, string>
+  readonly #floors = { policy: 0, memory: 0 }
+  /** The memory last served, which must not change until an event or a fault gives it cause. */
+  #pinned: { readonly edition: number; readonly weather: number } | undefined
+  /** A write that failed may still land. */
+  #unsure = false
+  #messages: object[] = []
+  #model = ""
+
+  constructor(world: World, id: Id, pick: (below: number) => number) {
+    this.#world = world
+    this.#pick = pick
+    this.#id = id
+    this.#owners = ownersOf(id)
+  }
+
+  /** Perhaps an edit or an event, and then a turn. */
+  async step(): Promise<void> {
+    const roll = this.#pick(100)
+    if (roll < 30) this.#edit("status")
+    else if (roll < 40) this.#edit("memory")
+    else if (roll < 46) await this.#reset("saved")
+    else if (roll < 50) await this.#reset(roll % 2 ? "clear" : "compact")
+    else if (roll < 52) await this.#invalidate()
+    else if (roll < 53) await this.#erase()
+    else if (roll < 54) await this.#evict()
+    await this.#turn(this.#pick(2) === 0)
+  }
+
+  #edit(name: Name): number {
+    return this.#world.fleet.source.edit(name, this.#owners[name])
+  }
+
+  #worker(): Member {
+    return this.#world.fleet.workers[this.#pick(4)] as Member
+  }
+
+  /** Says whether the event was acknowledged. Only an outage or a killed worker may stop that. */
+  async #acknowledged(what: string, event: Promise<unknown>): Promise<boolean> {
+    try {
+      await event
+      this.#world.count(what)
+      return true
+    } catch (error) {
+      const { reason, message } = error as { reason?: string; message: string }
+      if (reason !== "unavailable" && !isDeath(error)) this.#world.report(`${what} failed: ${message}`)
+      this.#world.count("events refused")
+      return false
+    }
+  }
+
+  async #reset(event: string): Promise<void> {
+    this.#pinned = undefined
+    const racing = this.#turn(false)
+    // Long enough, now and then, for the racing turn to have read the source.
+    if (this.#pick(2)) await sleep(1)
+    const [memory, policy] = [this.#edit("memory"), this.#edit("policy")]
+    this.#pinned = undefined
+    const done = await this.#acknowledged("session events", this.#worker().call.event(this.#id, event))
+    if (done) Object.assign(this.#floors, event === "saved" ? { memory } : { memory, policy })
+    await racing
+    this.#pinned = undefined
+    this.#unsure = !done
+    if (event !== "saved") this.#messages = []
+  }
+
+  async #invalidate(): Promise<void> {
+    const [tenant] = this.#id
+    const { policies } = this.#world
+    const edition = this.#edit("policy")
+    if (await this.#acknowledged("invalidations", this.#worker().call.invalidate(tenant))) {
+      policies.set(tenant, Math.max(edition, policies.get(tenant) ?? 0))
+    }
+  }
+
+  /** A new session may adopt its tenant's shared policy, whatever the old one was promised. */
+  #forget(): void {
+    this.#floors.policy = 0
+    this.#pinned = undefined
+  }
+
+  get #key(): string {
+    return `warmline:soak/s/${this.#id.join("/")}/`
+  }
+
+  async #erase(): Promise<void> {
+    const { fleet, report } = this.#world
+    const { weather } = fleet
+    const edition = this.#edit("memory")
+    this.#forget()
+    this.#unsure = !(await this.#acknowledged("erasures", this.#worker().call.erase(this.#id)))
+    if (this.#unsure) return
+    this.#floors.memory = edition
+    this.#messages = []
+    const left = await fleet.server.admin.exists(this.#key).catch(() => 0)
+    if (left && this.#calmSince(weather)) report(`${this.#id}: still stored after an erase`)
+  }
+
+  /** The conversation goes on, though its checkpoints are gone. */
+  async #evict(): Promise<void> {
+    this.#forget()
+    await this.#world.fleet.server.admin.del(this.#key).catch(() => 0)
+    this.#world.count("sessions evicted")
+  }
+
+  #calmSince(weather: number): boolean {
+    return weather % 2 === 0 && weather === this.#world.fleet.weather
+  }
+
+  async #converse({ call }: Member): Promise<{ told: string; degraded: boolean }> {
+    if (this.#messages.length >= longestHistory) this.#messages = []
+    if (this.#messages.length === 0) this.#model = models[this.#pick(models.length)] as string
+    const messages = [...this.#messages, { role: "user", content: `Question ${this.#pick(1e9)}` }]
+    const thinking = this.#model === models[0] && { thinking: { type: "adaptive" } }
+    const params = { model: this.#model, max_tokens: 100, messages, ...thinking }
+    const answer = await call.converse(this.#id, params)
+    this.#messages = [...messages, { role: "assistant", content: answer.content }]
+    return answer
+  }
+
+  async #turn(wholeRequest: boolean): Promise<void> {
+    const { fleet, policies, count, report } = this.#world
+    const worker = this.#worker()
+    const [{ weather }, pinned] = [fleet, this.#pinned]
+    const floors = {
+      release: worker.version,
+      policy: Math.max(this.#floors.policy, policies.get(this.#id[0]) ?? 0),
+      memory: this.#floors.memory,
+      status: fleet.source.edition("status", this.#owners.status),
+    }
+    try {
+      const { told, degraded } = await (wholeRequest ? this.#converse(worker) : worker.call.resolve(this.#id))
+      const { editions, problems } = judge(told, this.#id, floors)
+      if (pinned && !degraded && this.#calmSince(pinned.weather) && editions.memory !== pinned.edition) {
+        problems.push(`flap: memory went from edition ${pinned.edition} to ${editions.memory} with no event`)
+      }
+      for (const problem of problems) report(`${this.#id}: ${problem}`)
+      this.#pinned = degraded || this.#unsure ? undefined : { edition: editions.memory, weather }
+      count("turns")
+      if (degraded) count("degraded turns")
+      // Turns fail fast in an outage, and would otherwise use up the run.
+      if (degraded) await sleep(20)
+    } catch (error) {
+      if (isDeath(error)) count("turns lost with their worker")
+      else report(`${this.#id}: refused or failed: ${(error as Error).message}`)
+    }
+  }
+}
+
+function isDeath(error: unknown): boolean {
+  const { message, code } = error as NodeJS.ErrnoException
+  return message === "The other process has gone." || code === "ERR_IPC_CHANNEL_CLOSED" || code === "EPIPE"
+}

@@ -1,0 +1,64 @@
+import { Redis } from "ioredis"
+import { buildPrompt, createRegistry } from "warmline"
+import { prepare } from "warmline/anthropic"
+import { redisStore } from "warmline/redis"
+import { connect } from "../../../../packages/stores/test/processes.ts"
+import type { Host } from "./fleet.ts"
+import type { Id } from "./model.ts"
+
+// One worker of the soak. Its sections read their text from the parent process, which also plays the provider.
+
+const { port, version } = JSON.parse(process.argv[2] ?? "") as { port: number; version: number }
+const client = new Redis({ host: "127.0.0.1", port, retryStrategy: () => 50 }).on("error", () => {})
+const contextOf = ([tenant, user]: Id) => ({ tenant, user })
+const registry = createRegistry<ReturnType<typeof contextOf>>({
+  name: "soak",
+  store: redisStore(client),
+  onError: () => {},
+})
+
+const handlers = {
+  ping: () => client.ping(),
+  async resolve(id: Id) {
+    const resolved = await registry.session(id).resolve(contextOf(id))
+    return { told: buildPrompt(resolved).text, degraded: resolved.degraded }
+  },
+  async converse(id: Id, params: { model: string; messages: object[] }) {
+    const call = await prepare(registry.session(id), contextOf(id), params)
+    const response = await host.send(call.params)
+    await call.settle(response)
+    const told = JSON.stringify([call.params.system, call.params.messages])
+    return { told, degraded: call.degraded, content: response.content }
+  },
+  event: (id: Id, name: string) => registry.session(id).emit(name),
+  invalidate: (tenant: string) => registry.invalidate("policy", { tenant }),
+  erase: (id: Id) => registry.erase(id.slice(0, 2)),
+  heap() {
+    globalThis.gc?.()
+    return process.memoryUsage().heapUsed
+  },
+}
+export type Worker = typeof handlers
+
+const host = connect<Host>(process, handlers)
+registry.register({ name: "rules", layer: "instructions", text: "Answer with care. ".repeat(300) })
+registry.register({ name: "release", shared: true, version, compute: () => `[[release all ${version}]]` })
+registry.register({
+  name: "policy",
+  uses: ["tenant"],
+  shared: true,
+  compute: ({ tenant }) => host.read("policy", tenant),
+})
+registry.register({
+  name: "memory",
+  uses: ["tenant", "user"],
+  refreshOn: ["saved"],
+  compute: ({ tenant, user }) => host.read("memory", `${tenant}/${user}`),
+})
+registry.register({
+  name: "status",
+  uses: ["tenant", "user"],
+  cacheBreak: "it may change on any turn",
+  compute: ({ tenant, user }) => host.read("status", `${tenant}/${user}`),
+})
+process.on("disconnect", () => process.exit())
