@@ -84,6 +84,12 @@ describe("request logs", () => {
     ])
   })
 
+  test("their records, written out and read back, give the same report", async () => {
+    const log = []
+    const { report } = await auditFiles({ log: calls }, { onCall: (record) => log.push(record) })
+    expect([report.breaks.length, (await auditFiles({ log })).report]).toEqual([1, report])
+  })
+
   test("broken lines are reported by number, without their text, and the rest is read", async () => {
     const cut = JSON.stringify(calls[0]).slice(0, 200)
     const failed = { request: calls[0].request, response: { type: "error" } }

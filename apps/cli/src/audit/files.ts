@@ -1,6 +1,7 @@
-import { createReadStream } from "node:fs"
+import { closeSync, openSync, readSync } from "node:fs"
 import { readdir, realpath, stat } from "node:fs/promises"
 import { join } from "node:path"
+import { StringDecoder } from "node:string_decoder"
 import { acceptedLogs, type LogAudit } from "@warmline/audit/logs/log-audit"
 
 interface Input {
@@ -11,7 +12,7 @@ interface Input {
   readonly found: boolean
 }
 
-export const standardInput = "-"
+const standardInput = "-"
 const barWidth = 30
 
 /** The files that the arguments stand for, each once. */
@@ -33,6 +34,18 @@ async function inputsOf(paths: readonly string[]): Promise<Input[]> {
     else await add(path, false)
   }
   return [...inputs.values()]
+}
+
+const buffer = Buffer.allocUnsafe(64 * 1024)
+
+/** The command has nothing else to do meanwhile, and a stream would add about a quarter to its time. */
+function* bytesOf(path: string): Generator<Buffer> {
+  const file = openSync(path, "r")
+  try {
+    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) yield buffer.subarray(0, size)
+  } finally {
+    closeSync(file)
+  }
 }
 
 /** Writes to standard error, under a progress bar if that is a terminal. */
@@ -69,18 +82,17 @@ export async function readLogs(
   const inputs = await inputsOf(paths)
   const total = inputs.reduce((sum, { bytes }) => sum + bytes, 0)
   let done = 0
-  for (const { path, found } of inputs) {
-    const stream = path === standardInput ? process.stdin : createReadStream(path)
-    const bytesRead = (): number => (stream as { bytesRead?: number }).bytesRead ?? 0
-    const chunks = async function* (): AsyncGenerator<string> {
-      for await (const chunk of stream.setEncoding("utf8")) {
-        status.progress(done + bytesRead(), total)
-        yield chunk
-      }
+  async function* textOf(source: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<string> {
+    const decoder = new StringDecoder()
+    for await (const bytes of source) {
+      done += bytes.length
+      status.progress(done, total)
+      yield decoder.write(bytes)
     }
+  }
+  for (const { path, found } of inputs) {
     const name = path === standardInput ? "stdin" : path
-    const known = await audit.read(name, chunks())
-    done += bytesRead()
+    const known = await audit.read(name, textOf(path === standardInput ? process.stdin : bytesOf(path)))
     if (!known && found) skipped(path)
     else if (!known) throw new Error(`${name} is not a log that warmline reads. ${acceptedLogs}`)
   }

@@ -9,5 +9,6 @@ export function bounded<Value extends object>(entries: number): LRUCache<string,
 export function remember<Item>(lists: LRUCache<string, Item[]>, key: string, item: Item, limit: number): void {
   const list = lists.get(key)
   if (!list) lists.set(key, [item])
+  else if (limit === 1) list[0] = item
   else if (list.unshift(item) > limit) list.pop()
 }

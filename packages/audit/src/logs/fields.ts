@@ -4,8 +4,14 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value)
 }
 
+export function isRecordLine(entry: Fields): boolean {
+  return entry.format !== undefined && entry.kind !== undefined && entry.response === undefined
+}
+
 export function isRequestLine(entry: Fields): boolean {
-  return entry.request !== undefined && (entry.response !== undefined || isFields(entry.request))
+  return (
+    entry.request !== undefined && !isRecordLine(entry) && (entry.response !== undefined || isFields(entry.request))
+  )
 }
 
 /** The request of a log line, which may have been logged as text. */

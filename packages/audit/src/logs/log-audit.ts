@@ -2,7 +2,7 @@ import { type AuditOptions, Auditor, type Verdict } from "../engine/auditor.ts"
 import type { Report } from "../findings.ts"
 import type { AuditRecord } from "../record.ts"
 import { inTimeOrder } from "../report.ts"
-import { type Fields, isFields, isRequestLine } from "./fields.ts"
+import { type Fields, isFields, isRecordLine, isRequestLine } from "./fields.ts"
 import type { RequestLogReader } from "./request-log.ts"
 import { forEachLine, maxLineLength } from "./text-lines.ts"
 import { TranscriptReader } from "./transcript.ts"
@@ -104,7 +104,7 @@ export class LogAudit {
       if (text === null) throw new Error(`the line is longer than ${maxLineLength / 1024 / 1024} MB`)
       const entry: unknown = JSON.parse(text)
       if (!isFields(entry)) throw new Error("not a JSON object")
-      if (isRequestLine(entry) || (entry.format !== undefined && entry.kind !== undefined)) {
+      if (isRequestLine(entry) || isRecordLine(entry)) {
         if (!this.#decoders) return "needs-decoders"
         known = true
         this.#decode(this.#decoders, entry, file, line, warn)

@@ -3,6 +3,10 @@ const secondsBelow = 1e11
 const yearFirst = /^\d{4}[-/]\d\d?[-/]\d\d?(?!\d)/
 const monthByName = /^(?=.*\b\d{4}\b).*\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i
 
+function valid(time: number): number | undefined {
+  return Number.isNaN(time) ? undefined : time
+}
+
 /** A time in epoch milliseconds. Gives undefined for what is no time or is ambiguous, as 01/02/2027 is. */
 export function parseTime(value: unknown): number | undefined {
   if (typeof value === "number") {
@@ -11,7 +15,7 @@ export function parseTime(value: unknown): number | undefined {
   }
   if (typeof value !== "string" || value.length > 80) return undefined
   const text = value.trim()
+  if (yearFirst.test(text)) return valid(Date.parse(text))
   if (/^\d+(\.\d+)?$/.test(text)) return parseTime(Number(text))
-  const time = yearFirst.test(text) || monthByName.test(text) ? Date.parse(text) : Number.NaN
-  return Number.isNaN(time) ? undefined : time
+  return monthByName.test(text) ? valid(Date.parse(text)) : undefined
 }

@@ -25,6 +25,8 @@ export interface TranscriptSink {
   repeat(record: CallRecord, moreOutput: number): void
 }
 
+type Writable = { -readonly [Key in keyof CallRecord]: CallRecord[Key] }
+
 interface Conversation {
   readonly session: readonly string[]
   /** When its latest request left. */
@@ -127,8 +129,10 @@ export class TranscriptReader {
     const model = typeof message.model === "string" ? message.model : ""
     const at = id === undefined ? -1 : this.#held.findLastIndex((record) => record.id === id)
     if (at !== -1) {
-      const held = this.#held[at] as CallRecord
-      this.#held[at] = { ...held, usage: outcome.usage, extra: outcome.extra, server: outcome.server ?? held.server }
+      const held = this.#held[at] as Writable
+      held.usage = outcome.usage
+      held.extra = outcome.extra
+      held.server ??= outcome.server
       return position.reply === id ? position : { conversation, reply: id }
     }
     if (this.#held.length === repliesHeld) this.#emit(this.#held.shift() as CallRecord)
