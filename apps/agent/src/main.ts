@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from "node:fs"
+import { mkdirSync, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { delimiter, isAbsolute, join } from "node:path"
 import { parseArgs } from "node:util"
@@ -23,7 +23,10 @@ async function main(): Promise<void> {
   })
   if (values.help) return print(usage)
   if (positionals.length > 1) throw new Error(usage)
+  // npm runs a script from the package's root, and keeps the person's directory here.
+  process.chdir(process.env.INIT_CWD ?? ".")
   const cwd = realpathSync.native(positionals[0] ?? ".")
+  if (!statSync(cwd).isDirectory()) throw new Error(`${cwd} is not a directory.`)
   const state = values.state ?? join(homedir(), ".eugene")
   mkdirSync(state, { recursive: true, mode: 0o700 })
   const workspace = new Workspace(cwd, realpathSync.native(state))

@@ -66,9 +66,8 @@ export const readFileTool = tool(
     const content = readText(file)
     const all = linesOf(content)
     if (from > all.length) throw new Error(`${path} ends at line ${all.length}.`)
-    let room = maxChars
-    const range = all.slice(from - 1, from - 1 + lines).map((line) => clip(line, 2000))
-    const shown = range.filter((line) => (room -= line.length + 1) >= 0)
+    const shown = all.slice(from - 1, from - 1 + lines).map((line) => clip(line, 2000))
+    while (shown.join("\n").length > maxChars) shown.pop()
     conversation.seen[file] = digest(content)
     return { from, to: from + shown.length - 1, totalLines: all.length, text: shown.join("\n") }
   },

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process"
-import { runGit } from "warmline/sections"
+import { maskSecrets, runGit } from "warmline/sections"
 import type { Workspace } from "./workspace.ts"
 
 /** Whole commands, not programs: a flag or a path could make any of them write, or read a secret. */
@@ -23,14 +23,17 @@ export interface Exit {
 }
 
 /** Runs a program with no shell and no input, for two minutes at most. It leaves no process of its group behind. */
-export function run([program = "", ...args]: readonly string[], cwd: string, signal: AbortSignal, path?: string) {
+export function run(command: readonly string[], cwd: string, signal: AbortSignal, path?: string): Promise<Exit> {
+  const [program = "", ...args] = command
   const inherited = Object.entries(process.env).filter(([name]) => !/KEY|TOKEN|SECRET|PASSW|CREDENTIAL/i.test(name))
   const env = { ...Object.fromEntries(inherited), PATH: path ?? process.env.PATH }
   return new Promise<Exit>((resolve, reject) => {
+    signal.throwIfAborted()
     // In a session of its own the program has no terminal, so it cannot type an answer to a later question.
     const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] })
     let output = ""
-    for (const stream of [child.stdout, child.stderr]) {
+    const streams = [child.stdout, child.stderr]
+    for (const stream of streams) {
       stream.setEncoding("utf8").on("data", (chunk) => (output = (output + chunk).slice(-200_000)))
     }
     const limit = AbortSignal.any([signal, AbortSignal.timeout(120_000)])
@@ -38,12 +41,15 @@ export function run([program = "", ...args]: readonly string[], cwd: string, sig
       try {
         process.kill(-Number(child.pid), "SIGKILL")
       } catch {
+        // The group has already ended, or this is Windows, which has none.
         child.kill("SIGKILL")
       }
     }
     const finish = (exit: Exit["exit"]): void => {
       limit.removeEventListener("abort", abort)
-      resolve({ ok: exit === 0, exit, output })
+      for (const stream of streams) stream.destroy()
+      const masked = maskSecrets(output)
+      resolve({ ok: exit === 0, exit, output: masked.length > 20_000 ? `[cut]\n${masked.slice(-20_000)}` : masked })
     }
     const abort = (): void => {
       stop()
