@@ -15,6 +15,7 @@ import { deliver, stateOf } from "@warmline/core/recorder"
 import type { Workings } from "@warmline/core/session"
 import type { CacheState, CheckpointItem } from "@warmline/core/stored"
 import { attempt } from "@warmline/core/validate"
+import { ttlMillis } from "@warmline/models/cost"
 import { modelFor } from "@warmline/models/model"
 import type { Model } from "@warmline/models/table"
 import * as Effect from "effect/Effect"
@@ -75,7 +76,7 @@ function lifetimesFor<Message, Tool>(
   const { digests, decision, model, now, chars } = facts
   const { baselines, pauses } = trafficOf(engine)
   const before = decision.previous?.item
-  const asked = reading.lifetime === undefined ? intent.ttl : "5m"
+  const asked = reading.lifetime === undefined ? intent.ttl : reading.lifetime < ttlMillis["1h"] ? "5m" : "1h"
   if (asked === "5m" || asked === "1h") return { pauses: 0, ttls: { global: asked, group: asked, session: asked } }
   if (reading.mode === "repeat" && before) {
     const { ttl, shared: [global = ttl, group = ttl] = [] } = before.cache

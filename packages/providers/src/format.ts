@@ -45,6 +45,8 @@ export interface Reading<Message, Tool> {
   readonly mode?: "closed" | "repeat" | undefined
   /** How many markers the request may carry in all. With 0, warmline adds none. */
   readonly slots: number
+  /** How many positions back a marker finds an earlier entry, itself included. Default: Anthropic's. */
+  readonly reach?: number | undefined
   /** The provider marks the end of the history by itself, for this long. That takes one of the slots. */
   readonly automatic?: Ttl | undefined
   /** Set where markers have no choice of lifetime: how long entries live, in milliseconds. */
@@ -67,6 +69,17 @@ export function sortTools<Tool>(tools: readonly Tool[], nameOf: (tool: Tool) => 
     const [first, second] = [nameOf(a), nameOf(b)]
     return first < second ? -1 : first > second ? 1 : 0
   })
+}
+
+/** How many items at the start of a list pass `test`. */
+export function countLeading<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
+  const index = items.findIndex((item) => !test(item))
+  return index < 0 ? items.length : index
+}
+
+/** One text from several, for a server that takes a single system prompt. */
+export function joinTexts(texts: ReadonlyArray<string | null | undefined>): string {
+  return texts.filter(Boolean).join("\n\n").toWellFormed()
 }
 
 /** Applies `clean` to every string in JSON-like data, and leaves other objects as they are. */

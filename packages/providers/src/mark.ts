@@ -72,7 +72,7 @@ function wantedSpots<Message, Tool>(marking: Marking<Message, Tool>, offset: num
   const end = reading.automatic ? [] : endOf(marking.length)
   const previous = endOf(marking.previousLength)
   const last = end[0]?.position ?? offset + (woven.positions.at(-1) ?? 0)
-  const outOfReach = previous.filter(({ position }) => last - position >= lookback)
+  const outOfReach = previous.filter(({ position }) => last - position >= (reading.reach ?? lookback))
   return [...end, ...outOfReach, ...tier("group"), ...tier("global"), ...tier("session")]
 }
 

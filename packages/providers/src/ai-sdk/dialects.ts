@@ -1,0 +1,67 @@
+import { ttlOf } from "@warmline/audit/anthropic-shape"
+import type { Ttl } from "@warmline/models/cost"
+import { cacheControl } from "../anthropic/format.ts"
+import type { Holder } from "./types.ts"
+
+export type DialectName = "anthropic" | "bedrock" | "openai" | "other"
+
+/** How one provider spells markers in `providerOptions`. */
+export interface Dialect {
+  readonly name: DialectName
+  /** The keys of `providerOptions` that it reads. Markers are written under the first. */
+  readonly spaces: readonly string[]
+  /** The names that a marker can have. */
+  readonly keys: readonly string[]
+  marker(ttl: Ttl): object
+}
+
+export const dialects: Readonly<Record<DialectName, Dialect>> = {
+  anthropic: {
+    name: "anthropic",
+    spaces: ["anthropic"],
+    keys: ["cacheControl", "cache_control"],
+    marker: cacheControl,
+  },
+  bedrock: {
+    name: "bedrock",
+    spaces: ["bedrock", "amazonBedrock"],
+    keys: ["cachePoint"],
+    marker: (ttl) => ({ ...cacheControl(ttl), type: "default" }),
+  },
+  openai: {
+    name: "openai",
+    spaces: ["openai", "azure"],
+    keys: ["promptCacheBreakpoint"],
+    marker: () => ({ mode: "explicit" }),
+  },
+  other: { name: "other", spaces: [], keys: [], marker: () => ({}) },
+}
+
+export function optionOf({ spaces }: Dialect, { providerOptions }: Holder, key: string): unknown {
+  if (providerOptions === undefined) return undefined
+  for (const space of spaces) {
+    const value = providerOptions?.[space]?.[key]
+    if (value !== undefined && value !== null) return value
+  }
+  return undefined
+}
+
+export function markerOf(dialect: Dialect, holder: Holder): Ttl | undefined {
+  if (holder.providerOptions === undefined) return undefined
+  const marker = dialect.keys.map((key) => optionOf(dialect, holder, key)).find(Boolean)
+  if (!marker) return undefined
+  return ttlOf(marker as never) === "1h" ? "1h" : "5m"
+}
+
+/** The holder with this marker or with none, and the very same holder if that is what it has. */
+export function withMarker<H extends Holder>(dialect: Dialect, holder: H, ttl: Ttl | undefined): H {
+  if (markerOf(dialect, holder) === ttl) return holder
+  const providerOptions = { ...holder.providerOptions }
+  for (const [index, space] of dialect.spaces.entries()) {
+    const entries = Object.entries(providerOptions[space] ?? {}).filter(([key]) => !dialect.keys.includes(key))
+    if (ttl && index === 0) entries.push([dialect.keys[0] as string, dialect.marker(ttl)])
+    if (entries.length > 0) providerOptions[space] = Object.fromEntries(entries)
+    else delete providerOptions[space]
+  }
+  return { ...holder, providerOptions }
+}

@@ -1,0 +1,84 @@
+import { anthropicOutcome } from "@warmline/audit/anthropic"
+import { openaiUsage } from "@warmline/audit/openai"
+import type { Outcome } from "@warmline/audit/outline"
+import { bedrockUsage, usageFromTotal } from "@warmline/audit/usage"
+import type { Dialect } from "./dialects.ts"
+import { compactionOf, partsOf } from "./shape.ts"
+import type { Generated, Message, Options, StreamPart } from "./types.ts"
+
+/** What a generated result and a finished stream have in common. */
+export interface Answer extends Pick<Generated, "usage" | "providerMetadata"> {
+  readonly content: readonly Content[]
+  readonly response?: { readonly id?: string | undefined } | undefined
+}
+
+interface Content {
+  readonly type: string
+  text?: string
+  readonly input?: unknown
+  readonly providerExecuted?: boolean
+  providerMetadata?: Options | undefined
+}
+
+function parsed(input: unknown): unknown {
+  try {
+    return JSON.parse(input as string)
+  } catch {
+    return {}
+  }
+}
+
+/** The reply as the SDK hands it to the app, and so as it comes back in the next prompt. */
+export function messageOf({ content }: Answer): Message {
+  const parts = content
+    .filter(({ type }) => type !== "source" && type !== "tool-approval-request")
+    .map(({ providerMetadata, ...part }) => ({
+      ...part,
+      ...(part.type === "tool-call" && { input: parsed(part.input) }),
+      providerOptions: providerMetadata,
+    }))
+  return { role: "assistant", content: parts }
+}
+
+/** Only a provider's raw usage splits writes by lifetime, and sets a compaction's apart. */
+function billOf({ raw, inputTokens, outputTokens }: Answer["usage"]): Outcome {
+  if (raw && "cache_read_input_tokens" in raw && "input_tokens" in raw) return anthropicOutcome({ usage: raw })
+  if (raw?.cacheDetails) return { usage: bedrockUsage(raw) }
+  if (raw?.input_tokens_details) return { usage: openaiUsage(raw) }
+  const { total: input, cacheRead: read, cacheWrite: written } = inputTokens
+  return { usage: usageFromTotal({ input, read, written, output: outputTokens.total }) }
+}
+
+export function outcomeOf(dialect: Dialect, answer: Answer, reply: Message): Outcome {
+  const bill = billOf(answer.usage)
+  const management = answer.providerMetadata?.anthropic?.contextManagement as { appliedEdits?: unknown[] } | undefined
+  const compacted = partsOf(reply).some((part) => compactionOf(dialect, part) !== undefined)
+  const looped = answer.content.some((part) => part.providerExecuted) ? "tools" : bill.server
+  const server = compacted ? "compaction" : management?.appliedEdits?.length ? "context-edit" : looped
+  return { ...bill, id: answer.response?.id, server }
+}
+
+/**
+ * Passes a stream through unchanged, and shows its answer to `onAnswer` before the reader gets `finish`.
+ * A stream that is aborted never gets there, and holds nothing that would need releasing.
+ */
+export function watchParts(onAnswer: (answer: Answer) => Promise<unknown>): TransformStream<StreamPart, StreamPart> {
+  const content: Content[] = []
+  const open = new Map<string, Content>()
+  let response: Answer["response"]
+  return new TransformStream({
+    async transform(part, controller) {
+      const [, type, stage] = /^(text|reasoning)-(start|delta|end)$/.exec(part.type) ?? []
+      if (type) {
+        const { id, delta = "", providerMetadata } = part as { id: string; delta?: string; providerMetadata?: Options }
+        if (stage === "start") open.set(type + id, content[content.push({ type, text: "" }) - 1] as Content)
+        const block = open.get(type + id) ?? { type }
+        block.text += delta
+        block.providerMetadata = providerMetadata ?? block.providerMetadata
+      } else if (part.type === "tool-call" || part.type === "custom") content.push(part)
+      else if (part.type === "response-metadata") response = part
+      else if (part.type === "finish") await onAnswer({ ...part, content, response })
+      controller.enqueue(part)
+    },
+  })
+}

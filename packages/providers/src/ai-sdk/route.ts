@@ -1,0 +1,120 @@
+import { InvalidInputError } from "@warmline/core/errors"
+import { ttlMillis } from "@warmline/models/cost"
+import { isKnownModel, type ModelOverrides, modelFor } from "@warmline/models/model"
+import type { Call } from "../call.ts"
+import type { Reading } from "../format.ts"
+import { type CacheWishes, cachingOf, isOpenAIModel, promptCacheKey, serverHistory } from "../openai/caching.ts"
+import type { CallOptions } from "../options.ts"
+import { type Dialect, type DialectName, dialects, markerOf } from "./dialects.ts"
+import type { LanguageModel, Message, Options, Params, Tool } from "./types.ts"
+
+export interface RouteOptions extends CallOptions {
+  /** Treats the model as this provider's, where its `provider` and `modelId` do not show it. */
+  readonly provider?: DialectName | undefined
+}
+
+type Values = Readonly<Record<string, unknown>>
+type Facts = Pick<Reading<never, never>, "accepts" | "slots" | "reach" | "automatic" | "lifetime">
+
+/** What the way to one model takes. */
+export interface Route {
+  readonly dialect: Dialect
+  readonly facts: Facts
+  /** The call's options for this provider. */
+  readonly own: Values
+  /** The call's provider options, with what warmline adds. */
+  providerOptions(call: Call<Message, Tool>): Options | undefined
+}
+
+interface Circumstances {
+  readonly model: Pick<LanguageModel, "provider" | "modelId">
+  readonly params: Params
+  readonly own: Values
+  readonly options: RouteOptions
+  readonly models: ModelOverrides | undefined
+}
+
+type Rules = (circumstances: Circumstances) => { facts: Facts; added?(call: Call<Message, Tool>): Values }
+
+const systemBeta = "mid-conversation-system-2026-04-07"
+const history = "append each result's `response.messages` to `messages`"
+
+function refuseServerHistory(own: Values, fields: readonly string[]): void {
+  const field = fields.find((name) => own[name])
+  if (field) throw new InvalidInputError({ message: serverHistory(field, history) })
+}
+
+const rules: Readonly<Record<DialectName, Rules>> = {
+  anthropic({ model, params, own, options, models }) {
+    refuseServerHistory(own, ["thread"])
+    // A gateway may send the request on through Bedrock Converse, which takes no system message in the history.
+    const direct = options.provider !== undefined || /anthropic/i.test(model.provider)
+    const systemMessages = direct && modelFor(model.modelId, models).systemMessages
+    const betas = new Set([...((own.anthropicBeta as string[] | undefined) ?? []), systemBeta])
+    return {
+      facts: { accepts: { systemMessages }, slots: 4, automatic: markerOf(dialects.anthropic, params) },
+      // The provider would add this beta with the first note, and the set of betas is part of what is cached.
+      added: () => (systemMessages ? { anthropicBeta: [...betas] } : {}),
+    }
+  },
+
+  bedrock({ model: { modelId }, options, models }) {
+    // Other models refuse a cache point, and the Claude models before the table's refuse one for an hour.
+    const marks = options.provider !== undefined || /claude-[a-z]+-\d|claude-3-7/.test(modelId)
+    const lifetime = isKnownModel(modelId, models) || options.ttl === "1h" ? undefined : ttlMillis["5m"]
+    return { facts: { accepts: { systemMessages: false }, slots: marks ? 4 : 0, lifetime } }
+  },
+
+  openai({ model, own, options, models }) {
+    refuseServerHistory(own, ["previousResponseId", "conversation"])
+    const asked = own.promptCacheOptions as CacheWishes["options"]
+    const { lengthen, ...caching } = cachingOf({
+      breakpoints: modelFor(model.modelId, models).breakpoints,
+      responses: model.provider.endsWith(".responses"),
+      options: asked,
+      retention: own.promptCacheRetention as string | undefined,
+      ttl: options.ttl,
+    })
+    return {
+      facts: { accepts: { bindsThinking: false }, ...caching },
+      added: (call) => ({
+        ...(own.promptCacheKey === undefined && { promptCacheKey: promptCacheKey(call) }),
+        ...(lengthen && { promptCacheOptions: { ...asked, ttl: "12h" } }),
+      }),
+    }
+  },
+
+  other({ own }) {
+    refuseServerHistory(own, ["previousResponseId", "conversation", "previousInteractionId"])
+    return { facts: { accepts: { systemMessages: false, bindsThinking: false }, slots: 0, lifetime: ttlMillis["5m"] } }
+  },
+}
+
+function dialectOf({ provider, modelId }: Circumstances["model"], models: ModelOverrides | undefined): DialectName {
+  if (provider === "amazon-bedrock") return "bedrock"
+  // OpenAI's provider is also used for compatible servers, which only the model's id gives away.
+  if (/^(?:openai|azure)\./.test(provider)) return isOpenAIModel(modelId, models) ? "openai" : "other"
+  if (/anthropic/i.test(provider) || modelId.includes("claude-")) return "anthropic"
+  return provider === "gateway" && isOpenAIModel(modelId.replace(/^openai\//, ""), models) ? "openai" : "other"
+}
+
+/** Throws `InvalidInputError`. */
+export function routeFor(given: Omit<Circumstances, "own">): Route {
+  const { model, params, options, models } = given
+  const dialect = dialects[options.provider ?? dialectOf(model, models)]
+  const all: Options = params.providerOptions ?? {}
+  // A provider also reads options under its own name, and prefers those.
+  const named = model.provider.split(".")[0] as string
+  const spaces = [...dialect.spaces, named].filter((space) => all[space] && space !== "gateway")
+  const own = Object.assign({}, ...spaces.map((space) => all[space]))
+  const { facts, added } = rules[dialect.name]({ ...given, own })
+  return {
+    ...{ dialect, facts, own },
+    providerOptions(call) {
+      if (!added) return params.providerOptions
+      const targets = [dialect.spaces[0] as string, ...spaces]
+      const values = added(call)
+      return { ...all, ...Object.fromEntries(targets.map((space) => [space, { ...all[space], ...values }])) }
+    },
+  }
+}

@@ -1,0 +1,97 @@
+import type { OwnMarker, Role, View } from "@warmline/audit/history"
+import { type Dialect, markerOf, optionOf } from "./dialects.ts"
+import type { Holder, Message, Part, Tool } from "./types.ts"
+
+export function partsOf({ content }: Message): readonly Part[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : content
+}
+
+/** The parts inside a tool result. */
+export function innerParts({ output }: Part): readonly Part[] {
+  return output?.type === "content" ? (output.value as Part[]) : []
+}
+
+/** What binds a reasoning part to its prefix. A provider leaves out reasoning that has none. */
+export function signatureOf(dialect: Dialect, part: Part): unknown {
+  return (
+    optionOf(dialect, part, "signature") ??
+    optionOf(dialect, part, "redactedData") ??
+    optionOf(dialect, part, "redactedContent") ??
+    optionOf(dialect, part, "itemId")
+  )
+}
+
+/** What identifies a part that holds a server's compaction. It is only text to any other provider. */
+export function compactionOf(dialect: Dialect, part: Part): string | undefined {
+  if (optionOf(dialect, part, "type") !== "compaction") return undefined
+  return part.text || (optionOf(dialect, part, "itemId") as string | undefined)
+}
+
+export function canCarryMarker(part: Part, message: Message): boolean {
+  const controls = message.providerOptions?.anthropic
+  if (controls?.clearAt) return false
+  if (part.type === "text") return /\S/.test(part.text ?? "") || controls?.toolChanges !== undefined
+  return part.type === "file" || part.type === "tool-call" || part.type === "tool-result"
+}
+
+/** Provider options are left out: they hold markers, and metadata that apps do not all store. */
+function bare(part: Part): unknown {
+  const { type, text, output, toolCallId, toolName, input } = part
+  if (type === "text") return text
+  if (type === "tool-call") return [type, toolCallId, toolName, input]
+  if (!output) return { ...part, providerOptions: null }
+  if (output.type === "content") return [type, toolCallId, innerParts(part).map(bare)]
+  return [type, toolCallId, output.type, output.value ?? (output as { reason?: string }).reason]
+}
+
+const isImage = (part: Part): boolean => part.mediaType?.startsWith("image") === true
+
+/** Markers are listed in the order that `remark` visits them: inner parts, output, part, and last the message. */
+export function messageView(dialect: Dialect, message: Message): View {
+  const content: unknown[] = []
+  const ordered: unknown[] = []
+  let markers: OwnMarker[] | undefined
+  let thinking = ""
+  let compaction: string | undefined
+  let positions = 0
+  let images = false
+  const parts = partsOf(message)
+  const note = (holder: Holder, block: number): void => {
+    const ttl = markerOf(dialect, holder)
+    if (!ttl) return
+    const part = parts[block]
+    markers ??= []
+    markers.push({ block, position: positions, ttl, refused: !part || !canCarryMarker(part, message) })
+  }
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index] as Part
+    if (part.toolCallId === undefined || parts[index - 1]?.type !== part.type) positions++
+    if (part.type === "reasoning") {
+      const signature = signatureOf(dialect, part)
+      if (signature) thinking += `${signature}\n`
+    } else if (part.text !== "") content.push(bare(part))
+    const data = part.input ?? (part.output?.type.endsWith("json") ? part.output.value : undefined)
+    if (data !== undefined) ordered.push(data)
+    compaction ??= compactionOf(dialect, part)
+    images ||= isImage(part)
+    if (part.output) {
+      images ||= innerParts(part).some(isImage)
+      for (const holder of [...innerParts(part), part.output]) note(holder, index)
+    }
+    note(part, index)
+  }
+  note(message, parts.length - 1)
+  const role = (message.role === "tool" ? "user" : message.role) as Role
+  return { role, content, ordered, thinking, compaction, positions, markers, images }
+}
+
+export function toolView(dialect: Dialect, tool: Tool): View {
+  const ttl = markerOf(dialect, tool as Holder)
+  return {
+    role: "tool-definition",
+    content: { ...tool, providerOptions: null },
+    ordered: tool.type === "function" ? tool.inputSchema : tool.args,
+    positions: 1,
+    markers: ttl ? [{ block: 0, position: 1, ttl }] : undefined,
+  }
+}

@@ -1,0 +1,100 @@
+import { InvalidInputError } from "@warmline/core/errors"
+import { run } from "@warmline/core/run"
+import type { SessionHandle } from "@warmline/core/session"
+import { messageOf as errorText, optionsGuard } from "@warmline/core/validate"
+import type { LanguageModelMiddleware } from "ai"
+import * as Schema from "effect/Schema"
+import { beginCall } from "../call.ts"
+import { callFields, workingsOf } from "../options.ts"
+import { type Answer, messageOf, outcomeOf, watchParts } from "./reply.ts"
+import { type Changes, translate } from "./request.ts"
+import { Retries } from "./retries.ts"
+import { type RouteOptions, routeFor } from "./route.ts"
+import type { LanguageModel, Params } from "./types.ts"
+
+export interface WarmOptions extends RouteOptions {}
+
+interface Prepared {
+  readonly changes: Changes
+  settle(answer: Answer): Promise<unknown>
+}
+
+const checkOptions = optionsGuard(
+  "warm",
+  Schema.Struct({
+    ...callFields,
+    provider: Schema.optional(Schema.Literals(["anthropic", "bedrock", "openai", "other"])),
+  }),
+)
+
+/** Prompts that have the sections. A second `warm` would add them twice. */
+const warmed = new WeakSet<object>()
+
+/** Language-model middleware that gives each call the current sections and an unbroken cache. */
+export function warm<Ctx>(
+  session: SessionHandle<Ctx>,
+  ctx: NoInfer<Ctx>,
+  options: WarmOptions = {},
+): LanguageModelMiddleware {
+  checkOptions(options)
+  const workings = workingsOf(session, ctx)
+  const { engine } = workings
+  const retries = new Retries<Prepared>()
+
+  async function prepare(model: LanguageModel, params: Params, withoutThinking: boolean): Promise<Prepared> {
+    if (warmed.has(params.prompt)) {
+      throw new InvalidInputError({ message: "Two `warm` middlewares met one call. Wrap the provider's own model." })
+    }
+    const route = routeFor({ model, params, options, models: engine.models })
+    const { reading, write } = translate(params, model.modelId, route)
+    const call = await run(beginCall(workings, reading, { ...options, withoutThinking }), params.abortSignal)
+    const changes = write(call)
+    warmed.add(changes.prompt)
+    return {
+      changes,
+      async settle(answer) {
+        // A stream that failed can finish with no usage.
+        if (answer.usage.inputTokens.total === undefined) return
+        const reply = messageOf(answer)
+        await run(call.settle({ ...outcomeOf(route.dialect, answer, reply), answered: engine.space.now() }, reply))
+      },
+    }
+  }
+
+  async function send<Result>(
+    model: LanguageModel,
+    params: Params,
+    tag: unknown,
+    request: (params: Params) => PromiseLike<Result>,
+  ): Promise<[Result, Prepared]> {
+    const identity = [model.provider, model.modelId, params.prompt, params.tools, params.providerOptions]
+    const attempt = async (call: Prepared): Promise<[Result, Prepared]> => {
+      try {
+        return [await request({ ...params, ...call.changes }), call]
+      } catch (error) {
+        if ((error as { isRetryable?: boolean })?.isRetryable) retries.add(identity, tag, engine.space.now(), call)
+        throw error
+      }
+    }
+    const call = retries.take(identity, tag, engine.space.now()) ?? (await prepare(model, params, false))
+    return attempt(call).catch(async (error) => {
+      // The ledger can be wrong about a reply that it never saw. Without thinking the call cannot be refused for it.
+      if (!errorText(error).includes("bound to a different conversation")) throw error
+      return attempt(await prepare(model, params, true))
+    })
+  }
+
+  return {
+    specificationVersion: "v4",
+    async wrapGenerate({ model, params }) {
+      // `generateText` makes one `toolChoice` for each step, and passes it to every retry.
+      const [result, call] = await send(model, params, params.toolChoice, (sent) => model.doGenerate(sent))
+      await call.settle(result)
+      return result
+    },
+    async wrapStream({ model, params }) {
+      const [result, call] = await send(model, params, "stream", (sent) => model.doStream(sent))
+      return { ...result, stream: result.stream.pipeThrough(watchParts(call.settle)) }
+    },
+  }
+}

@@ -1,0 +1,59 @@
+import { type OpenAIItem, type OpenAIPart, type OpenAITool, openaiItem, openaiTool } from "@warmline/audit/openai-shape"
+import { type Format, joinTexts, mapStrings } from "../format.ts"
+
+export type OpenAIFormat = Format<OpenAIItem, OpenAITool>
+
+const breakpoint = { mode: "explicit" }
+
+/** The field whose parts can carry a breakpoint. What the model wrote cannot. */
+function markable({ role, type }: OpenAIItem): "content" | "output" | undefined {
+  if (role) return role === "assistant" || role === "function" ? undefined : "content"
+  return type === "function_call_output" || type === "custom_tool_call_output" ? "output" : undefined
+}
+
+/** `type` is what the API calls a text part. */
+function formatFor(type: "input_text" | "text"): OpenAIFormat {
+  const partsOf = (content: unknown): readonly OpenAIPart[] =>
+    typeof content === "string" ? [{ type, text: content }] : Array.isArray(content) ? content : []
+  return {
+    name: "openai",
+    messageShape: openaiItem,
+    toolShape: openaiTool,
+    // Reasoning is not bound to the prefix here, and the items after it are refused without it.
+    withoutThinking: (item) => item,
+    mapText: mapStrings,
+    withUserNote: (item, text) =>
+      item.role === "user"
+        ? [{ ...item, content: [...partsOf(item.content), { type, text }] }]
+        : [item, { role: "user", content: text }],
+    systemNote: (text) => ({ role: "developer", content: [{ type, text }] }),
+    mark(item) {
+      const field = markable(item)
+      const parts = field ? partsOf(item[field]) : []
+      if (!field || parts.length === 0) return undefined
+      return { ...item, [field]: [...parts.slice(0, -1), { ...parts.at(-1), prompt_cache_breakpoint: breakpoint }] }
+    },
+    // The app's own breakpoints are always accepted as they are.
+    remark: (item) => item,
+    markTool: (tool) => tool,
+  }
+}
+
+/** Some compatible servers take only strings, so a string stays one. */
+function keepingStrings(format: OpenAIFormat): OpenAIFormat {
+  return {
+    ...format,
+    withUserNote: (item, text) =>
+      item.role === "user" && typeof item.content === "string"
+        ? [{ ...item, content: joinTexts([item.content, text]) }]
+        : format.withUserNote(item, text),
+  }
+}
+
+const responses = formatFor("input_text")
+const chat = formatFor("text")
+
+export const formats = {
+  openai: { responses, chat },
+  compatible: { responses: keepingStrings(responses), chat: keepingStrings(chat) },
+}

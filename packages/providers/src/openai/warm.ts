@@ -1,0 +1,96 @@
+import type { OpenAIRequest } from "@warmline/audit/openai"
+import { InvalidInputError } from "@warmline/core/errors"
+import type { SessionHandle, Workings } from "@warmline/core/session"
+import { optionsGuard } from "@warmline/core/validate"
+import * as Schema from "effect/Schema"
+import { workingsOf } from "../options.ts"
+import { endpointOf, type Fetch, withoutUsage, withReply } from "./http.ts"
+import { prepareCall, type WarmOptions, warmFields } from "./prepare.ts"
+
+/** The part of the SDK's client that `warmClient` needs. */
+export interface Client {
+  readonly baseURL: string
+  withOptions(options: { fetch?: Fetch }): this
+  request(options: never, ...rest: never[]): unknown
+}
+
+/** The SDK's description of one call. It is used again for each retry. */
+interface RequestOptions {
+  readonly method: string
+  readonly path: string
+  readonly body?: OpenAIRequest & { stream?: boolean; stream_options?: { include_usage?: boolean } | null }
+  readonly signal?: AbortSignal | null
+  readonly fetchOptions?: object
+}
+
+/** Carries a call's handler for its response through the SDK, in the `fetch` options. */
+const onResponse = Symbol("warmline/onResponse")
+type Init = RequestInit & { [onResponse]?: (response: Response) => Promise<Response> }
+
+const checkOptions = optionsGuard("warmClient", Schema.Struct(warmFields))
+
+/** The client that each warm one was made from. */
+const originals = new WeakMap<Client, Client>()
+
+async function warmRequest(workings: Workings, options: WarmOptions, request: RequestOptions): Promise<RequestOptions> {
+  const { body, signal } = request
+  const endpoint = endpointOf(request.method, request.path)
+  if (!endpoint || !body) return request
+  const purpose = endpoint === "count" ? "count" : undefined
+  const call = await prepareCall<object>(workings, body, { ...options, purpose, signal: signal ?? undefined }).catch(
+    (error) => {
+      if (!signal?.aborted) throw error
+    },
+  )
+  // The SDK sends nothing once the signal is aborted, and rejects in its own way.
+  if (!call) return request
+  if (purpose) return { ...request, body: call.params }
+
+  const addsUsage = endpoint === "chat" && body.stream && body.stream_options?.include_usage === undefined
+  const handle = async (response: Response): Promise<Response> => {
+    const watched = await withReply(response, call.settle)
+    return addsUsage ? withoutUsage(watched) : watched
+  }
+  return {
+    ...request,
+    body: addsUsage ? { ...call.params, stream_options: { ...body.stream_options, include_usage: true } } : call.params,
+    fetchOptions: { ...request.fetchOptions, [onResponse]: handle },
+  }
+}
+
+/**
+ * A copy of the client whose Responses and Chat Completions requests have the current sections and an unbroken cache.
+ * Given a client that is warm already, it takes the place of that one's session.
+ */
+export function warmClient<C extends Client, Ctx>(
+  client: C,
+  session: SessionHandle<Ctx>,
+  ctx: NoInfer<Ctx>,
+  options?: WarmOptions,
+): C {
+  if (options) checkOptions(options)
+  const workings = workingsOf(session, ctx)
+  const original = (originals.get(client) ?? client) as C
+  const send = (original as { fetch?: Fetch } | undefined)?.fetch
+  if (typeof send !== "function" || typeof original.withOptions !== "function") {
+    throw new InvalidInputError({ message: "warmClient needs a client of the `openai` package as its first argument." })
+  }
+  const copy = original.withOptions({
+    async fetch(input, { [onResponse]: handle, ...init }: Init = {}) {
+      const response = await send(input, init)
+      return handle ? handle(response) : response
+    },
+  })
+  const server =
+    options?.server ?? (/^https:\/\/(?:[\w-]+\.)*api\.openai\.com(?:\/|$)/.test(copy.baseURL) ? "openai" : "compatible")
+  const request = copy.request.bind(copy)
+  // The body is changed here and not in `fetch`: that is once for all retries and before any signing, and an error
+  // reaches the caller as it is, not as a connection error.
+  copy.request = (given: RequestOptions | Promise<RequestOptions>, ...rest) => {
+    const warmed = Promise.resolve(given).then((resolved) => warmRequest(workings, { ...options, server }, resolved))
+    return request(warmed as never, ...rest)
+  }
+  copy.withOptions = (changes) => warmClient(original.withOptions(changes), session, ctx, options)
+  originals.set(copy, original)
+  return copy
+}
