@@ -21,7 +21,7 @@ export class SharedTexts {
   readonly #backend: Backend
   readonly #copies = new LRUCache<string, Copy>({
     maxSize: 2 ** 25,
-    sizeCalculation: (copy) => 1024 + (copy.text?.length ?? 0),
+    sizeCalculation: (copy) => 4096 + (copy.text?.length ?? 0),
   })
   #era = 0
 
