@@ -31,7 +31,9 @@ async function audit({ session }: Agent): Promise<void> {
   print(`${calls} calls, ${usage.read} tokens read from cache, ${usage.written} written, cost ${dollars(costUsd)}`)
   if (breaks.length === 0) print("No cache breaks.")
   for (const { call, summary, costUsd, fix } of breaks) print(`Call ${call}: ${summary} (${dollars(costUsd)}). ${fix}`)
-  for (const { name, notes, breaks } of sections) print(`${name}: notes=${notes} breaks=${breaks}`)
+  for (const { name, notes, breaks } of sections) {
+    if (notes + breaks > 0) print(`${name}: notes=${notes} breaks=${breaks}`)
+  }
 }
 
 async function sections({ registry, session, conversation: { cwd, mode } }: Agent): Promise<void> {

@@ -9,7 +9,11 @@ function standIn({ messages = [] }: WireRequest): Reply {
   const [first] = typeof content === "string" ? [{ type: "text", text: content }] : content
   if (first?.type === "tool_result") return `The result was ${String(first.content).slice(0, 600)}`
   const [, name, input = "{}"] = first?.text?.match(/^call (\w+)(?: (.*))?$/) ?? []
-  if (name) return [{ type: "tool_use", name, input: JSON.parse(input) }]
+  try {
+    if (name) return [{ type: "tool_use", name, input: JSON.parse(input) }]
+  } catch (error) {
+    return `The input of that call is not JSON. ${error}`
+  }
   return 'This reply is simulated. To try a tool, send: call read_file {"path":"README.md","lines":5}'
 }
 

@@ -105,6 +105,7 @@ test("without a key it plays a script on the simulator, and resumes there too", 
   expect(first.banner).toContain("(simulated)")
   expect(await first.say("What is here?")).toMatch(/> list_files \{\}\n {2}ok\n.*\nOne file\./)
   expect(await first.say('call read_file {"path":"README.md"}')).toContain('"text":"Hello"')
+  expect(await first.say("call read_file {")).toContain("is not JSON")
   const [read, written] = receiptIn(await first.say("Bye."))
   await first.exit()
   const second = await start(place, ["--resume"])
