@@ -7,7 +7,7 @@ import type { StoreError } from "./errors.ts"
 import type { Turn } from "./memo/turn.ts"
 import { none } from "./resolved.ts"
 import { bulkDeadline } from "./store-call.ts"
-import type { Value } from "./stored.ts"
+import type { Declared, Value } from "./stored.ts"
 
 /** Turns that changed nothing. They are only counted, so that a warm turn writes nothing. */
 export interface Quiet {
@@ -19,13 +19,15 @@ export interface Quiet {
 const writeAfter = 50
 const writeAt = 500
 
-const sharedStates = new WeakMap<Value, SectionState>()
+const sharedStates = new WeakMap<Declared, SectionState>()
 
 export function stateOf(value: Value): SectionState {
   const { name, reason, tier } = value.section
   if (tier === "session") return reason ? { name, digest: value.digest, reason } : { name, digest: value.digest }
-  const state = sharedStates.get(value) ?? { name, digest: value.digest }
-  sharedStates.set(value, state)
+  const latest = sharedStates.get(value.section)
+  if (latest?.digest === value.digest) return latest
+  const state = { name, digest: value.digest }
+  sharedStates.set(value.section, state)
   return state
 }
 

@@ -121,7 +121,9 @@ export function registryOn<Ctx>(engine: Engine): Registry<Ctx> {
       const problem = checkContext(listing, ctx)
       if (problem) return yield* problem
       const each = { concurrency: "unbounded" } as const
-      return resolvedFrom(yield* Effect.forEach(listing.sections, (section) => compute(section, ctx, now), each))
+      return resolvedFrom(
+        yield* Effect.forEach(listing.sections, (section) => Effect.suspend(() => compute(section, ctx, now)), each),
+      )
     }),
     flush: () => whileOpen(engine, () => engine.recorder.flush()),
   }

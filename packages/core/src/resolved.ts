@@ -26,25 +26,27 @@ export interface Resolved {
 
 export const none: readonly never[] = Object.freeze([])
 
-const frames = new WeakMap<Declared, Frame>()
-const sharedParts = new WeakMap<Value, Part>()
+/** For each declaration, its frame and, if it is shared, its latest part, which most sessions will have too. */
+const layouts = new WeakMap<Declared, { readonly frame: Frame; part: Part | undefined }>()
 
-export function frameFor(section: Declared): Frame {
-  let frame = frames.get(section)
-  if (!frame) {
-    frame = frameOf(section)
-    frames.set(section, frame)
+function layoutOf(section: Declared): { readonly frame: Frame; part: Part | undefined } {
+  let layout = layouts.get(section)
+  if (!layout) {
+    layout = { frame: frameOf(section), part: undefined }
+    layouts.set(section, layout)
   }
-  return frame
+  return layout
 }
 
-function partFor(value: Value, text: string): Part {
-  const shared = value.section.tier !== "session"
-  let part = shared ? sharedParts.get(value) : undefined
-  if (!part) {
-    part = new Part(frameFor(value.section), text, value.digest)
-    if (shared) sharedParts.set(value, part)
-  }
+export function frameFor(section: Declared): Frame {
+  return layoutOf(section).frame
+}
+
+function partFor({ section, digest }: Value, text: string): Part {
+  const layout = layoutOf(section)
+  if (layout.part?.fingerprint === digest) return layout.part
+  const part = new Part(layout.frame, text, digest)
+  if (section.tier !== "session") layout.part = part
   return part
 }
 
@@ -64,10 +66,12 @@ export function resolvedFrom(values: readonly Value[], errors: Resolved["errors"
   for (const value of values) {
     if (value.text !== null) insert(value.section.placement === "user" ? user : system, partFor(value, value.text))
   }
-  return Object.freeze({
-    sections: Object.freeze(system),
-    userSections: user.length === 0 ? none : Object.freeze(user),
-    degraded: errors.length > 0,
-    errors,
-  })
+  return { sections: system, userSections: user.length === 0 ? none : user, degraded: errors.length > 0, errors }
+}
+
+/** The same, safe to hand out more than once. */
+export function lasting(values: readonly Value[]): Resolved {
+  const { sections, userSections } = resolvedFrom(values)
+  const copy = (parts: Resolved["sections"]) => (parts.length === 0 ? none : Object.freeze(parts.slice()))
+  return Object.freeze({ sections: copy(sections), userSections: copy(userSections), degraded: false, errors: none })
 }

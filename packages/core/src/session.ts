@@ -15,7 +15,7 @@ import { type Inspection, inspect } from "./inspect.ts"
 import type { Ctx as AnyCtx } from "./memo/inputs.ts"
 import { resetSession } from "./memo/reset.ts"
 import { runTurn, type Turn, type TurnError } from "./memo/turn.ts"
-import { none, type Resolved, resolvedFrom } from "./resolved.ts"
+import { lasting, none, type Resolved, resolvedFrom } from "./resolved.ts"
 import { sessionRef } from "./session-id.ts"
 import { attempt, checker } from "./validate.ts"
 
@@ -36,9 +36,8 @@ export interface Workings {
 }
 
 /** The context may be left out if no section could use it. */
-export type ContextAnd<Ctx, Options> = object extends Ctx
-  ? [ctx?: Ctx, options?: Options]
-  : [ctx: Ctx, options?: Options]
+export type ContextAnd<Ctx, Options> =
+  Record<never, never> extends Ctx ? [ctx?: Ctx, options?: Options] : [ctx: Ctx, options?: Options]
 
 export type EventError = StoreError | ClosedError
 
@@ -69,7 +68,7 @@ export function whileOpen<A, E>(engine: Engine, run: () => Effect.Effect<A, E>):
 function resolvedOf(engine: Engine, turn: Turn): Resolved {
   engine.recorder.turn(turn)
   const { plan, added, errors } = turn
-  plan.resolved ??= resolvedFrom(plan.kept)
+  plan.resolved ??= lasting(plan.kept)
   return added.length === 0 && errors.length === 0 ? plan.resolved : resolvedFrom(added, errors, plan.resolved)
 }
 

@@ -38,7 +38,7 @@ export interface Entry extends Value {
   /** When it was computed, on the registry's clock, and why. */
   readonly at: number
   readonly why: string
-  /** The memo's `tick` and the invalidations' `seq` when the compute began. A later reset retires the entry. */
+  /** The latest reset to reach it and the invalidations' `seq`, when the compute began. A later one retires it. */
   readonly tick: number
   readonly seq: number
 }

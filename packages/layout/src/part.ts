@@ -97,16 +97,23 @@ export function compareFrames(a: Frame, b: Frame): number {
   return a.rank - b.rank || a.order - b.order || (a.name < b.name ? -1 : a.name > b.name ? 1 : 0)
 }
 
-/** The sections that have text, in layout order. */
-export function toParts(sections: readonly SectionText[]): Part[] {
-  const parts: Part[] = []
-  for (const section of sections) {
-    if (section instanceof Part) {
-      parts.push(section)
-      continue
-    }
-    const text = cleanText(section.text)
-    if (text !== null) parts.push(new Part(frameOf(section), text))
+function isLaidOut(sections: readonly SectionText[]): sections is readonly Part[] {
+  let previous: Frame | undefined
+  for (let index = 0; index < sections.length; index++) {
+    const section = sections[index]
+    if (!(section instanceof Part) || (previous && compareFrames(previous, section.frame) > 0)) return false
+    previous = section.frame
   }
+  return true
+}
+
+/** The sections that have text, in layout order. */
+export function toParts(sections: readonly SectionText[]): readonly Part[] {
+  if (isLaidOut(sections)) return sections
+  const parts = sections.flatMap((section) => {
+    if (section instanceof Part) return [section]
+    const text = cleanText(section.text)
+    return text === null ? [] : [new Part(frameOf(section), text)]
+  })
   return parts.sort((a, b) => compareFrames(a.frame, b.frame))
 }

@@ -1,10 +1,8 @@
-import { digest } from "./digest.ts"
-import { type Layer, type Part, type SectionText, type Tier, toParts } from "./part.ts"
+import { LRUCache } from "lru-cache"
+import { type Block, lay } from "./lay.ts"
+import { Part, type SectionText, toParts } from "./part.ts"
 
-export interface Block {
-  readonly tier: Tier
-  readonly text: string
-}
+export type { Block }
 
 export interface Prompt {
   /** The blocks, joined by blank lines. */
@@ -24,49 +22,40 @@ export interface PromptInput {
   readonly userSections?: readonly SectionText[]
 }
 
-const headings: Record<Layer, string> = {
-  identity: "# Identity",
-  instructions: "# Instructions",
-  output: "# Output",
-  examples: "# Examples",
-  context: "# Context",
+function build({ sections, userSections }: PromptInput): Prompt {
+  const { text, blocks, fingerprint, prefixFingerprint } = lay(toParts(sections))
+  const rendered = userSections?.length ? toParts(userSections).map((part) => part.render()) : undefined
+  return { text, blocks, fingerprint, prefixFingerprint, userText: rendered?.join("\n\n") ?? "" }
 }
 
-const authority =
-  "Some sections name their source. Where instructions conflict, follow system over developer, " +
-  "developer over project, and project over user."
+// A warm session resolves to the same frozen object on every turn. The prompts of the busiest are kept: keeping every
+// session's would multiply the heap.
+const capacity = 32_000_000
+const recent = new LRUCache<PromptInput, Prompt>({
+  maxSize: capacity,
+  sizeCalculation: ({ text }) => text.length + 500,
+})
+/** When each input was last built, counted in characters built. */
+const lastBuilt = new WeakMap<PromptInput, number>()
+let built = 0
+
+function isImmutable(input: PromptInput): boolean {
+  const lists = [input.sections, input.userSections]
+  return lists.every((list) => !list || (Object.isFrozen(list) && list.every((section) => section instanceof Part)))
+}
 
 /** Lays resolved sections out. Pure: the same sections give the same bytes. */
 export function buildPrompt(input: PromptInput): Prompt {
-  const blocks: Array<{ tier: Tier; text: string }> = []
-  let previous: Part | undefined
-  let ids = ""
-  let prefixIds = ""
-  let examples = 0
-  let sourced = false
-  for (const part of toParts(input.sections)) {
-    const opens = part.tier !== previous?.tier
-    if (opens) blocks.push({ tier: part.tier, text: "" })
-    let lead = opens ? "" : part.layer === "instructions" && previous?.layer === part.layer ? "\n" : "\n\n"
-    if (part.layer !== previous?.layer) lead += `${headings[part.layer]}\n\n`
-    if (part.layer === "examples") lead += `## Example ${++examples}\n`
-    if (part.source !== undefined && !sourced) {
-      sourced = true
-      lead += `${authority}\n\n`
-    }
-    const block = blocks.at(-1) as { text: string }
-    block.text += lead + part.render()
-    ids += part.frame.id + part.fingerprint
-    if (part.tier === "global") prefixIds = ids
-    previous = part
+  const known = recent.get(input)
+  if (known) return known
+  const prompt = build(input)
+  if (!Object.isFrozen(input)) return prompt
+  built += prompt.text.length
+  // One that comes round more rarely than the cache does would only push others out.
+  if (built - (lastBuilt.get(input) ?? -Infinity) < capacity && isImmutable(input)) {
+    for (const block of Object.freeze(prompt.blocks)) Object.freeze(block)
+    recent.set(input, Object.freeze(prompt))
   }
-  return {
-    text: blocks.map((block) => block.text).join("\n\n"),
-    blocks,
-    fingerprint: digest(ids),
-    prefixFingerprint: digest(prefixIds),
-    userText: toParts(input.userSections ?? [])
-      .map((part) => part.render())
-      .join("\n\n"),
-  }
+  lastBuilt.set(input, built)
+  return prompt
 }

@@ -8,6 +8,7 @@ export function baseModelId(id: string): string {
   return id
     .replace(/^.*\//, "")
     .replace(/^(?:[a-z-]+\.)?anthropic\./, "")
+    .replace(/^(claude-\w+-\d+)\./, "$1-")
     .replace(/(?:[-@]\d{8}|-\d{4}-\d\d-\d\d|-latest)?(?:-v\d+(?::\d+)?)?(?:\[1m\])?$/, "")
 }
 

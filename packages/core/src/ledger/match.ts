@@ -33,7 +33,10 @@ export function original(ledger: Ledger, history: readonly Message[]): Checkpoin
     0,
     history.findLastIndex(({ compaction }) => compaction !== undefined),
   )
-  return ledger.at(history[keyedEnd(history, start) - 1]?.history ?? "").at(-1)
+  const candidates = ledger.at(history[keyedEnd(history, start) - 1]?.history ?? "")
+  // The latest may be a repeat itself, on another model.
+  const latest = candidates.at(-1)?.item
+  return candidates.find(({ item }) => item.frame === latest?.frame && item.noted === latest.noted)
 }
 
 /** The checkpoint with the longest history that the messages extend by a reply. */
@@ -62,7 +65,7 @@ export function segmentsOf(ledger: Ledger, history: readonly Message[]): Segment
     const block = history[start]?.compaction
     const before = segments.at(-1)
     const compacted = (block && ledger.compactedAt(block)) || (before?.replyAt === start ? before.continues : undefined)
-    segments.push({ start, end, continues, replyAt, compacted })
+    segments.push({ start, end: Math.min(end, history.length), continues, replyAt, compacted })
     start = end
   }
   return segments

@@ -7,8 +7,10 @@ import type { Value } from "../stored.ts"
 import { kindOf, messageOf } from "../validate.ts"
 import { type Ctx, pick } from "./inputs.ts"
 
-/** An AbortController costs more than most computes, so it is made only if the signal is read. */
-class Tools implements ComputeTools {
+type Outcome = Effect.Effect<Value, ComputeError>
+
+/** One run of a compute. An AbortController costs more than most computes, so it is made only if it is needed. */
+class Run implements ComputeTools {
   readonly now: () => number
   #controller: AbortController | undefined
 
@@ -27,57 +29,84 @@ class Tools implements ComputeTools {
   }
 }
 
-function failure(
-  { declared: { name } }: Registered,
-  reason: ComputeError["reason"],
-  what: string,
-  cause?: unknown,
-): Effect.Effect<never, ComputeError> {
+function failure(section: Registered, reason: ComputeError["reason"], what: string, cause?: unknown): Outcome {
+  const { name } = section.declared
   const message = `Section ${JSON.stringify(name)} ${what}`
   return Effect.fail(new ComputeError({ section: name, reason, message, ...(cause !== undefined && { cause }) }))
 }
 
-function threw(section: Registered, cause: unknown): Effect.Effect<never, ComputeError> {
-  const what = `failed: ${messageOf(cause)} (to go on without it, set its onError to "keep" or "omit")`
-  return failure(section, "threw", what, cause)
+function threw(section: Registered, cause: unknown): Outcome {
+  return failure(section, "threw", `failed: ${messageOf(cause)} (to go on without it, set its onError)`, cause)
 }
 
-function accept(section: Registered, result: unknown): Effect.Effect<Value, ComputeError> {
+function timedOut(section: Registered): Outcome {
+  return failure(section, "timeout", `took over ${section.timeout} ms. Raise its timeout, or set its onError.`)
+}
+
+function accept(section: Registered, result: unknown, previous: Value | undefined): Outcome {
   if (typeof result !== "string" && result !== null) {
     return failure(section, "wrong-type", `returned ${kindOf(result)}. Return a string, or null to leave it out.`)
   }
+  // Equal text keeps the string that other sessions may already point to, and needs no second digest.
+  if (result === previous?.text) return Effect.succeed(previous)
   if (result !== null && isTooLarge(result)) {
     return failure(section, "too-large", "returned over 1 MB. Shorten it, or give it to the model through a tool.")
   }
   return Effect.succeed(toValue(section.declared, result))
 }
 
-/** Runs a section's compute under its time limit, and checks what it gives. */
-export function compute(section: Registered, ctx: Ctx, now: () => number): Effect.Effect<Value, ComputeError> {
-  return Effect.suspend(() => {
-    if (section.fixed) return Effect.succeed(section.fixed)
-    const tools = new Tools(now)
-    let result: unknown
-    try {
-      result = section.compute(pick(section.declared.uses, ctx), tools)
-    } catch (cause) {
-      return threw(section, cause)
+const nextTick = Promise.resolve()
+
+/** Effect's own time-out costs several times a quick compute. This sets a timer only for a promise that is pending. */
+function awaitPromise(section: Registered, promise: PromiseLike<unknown>, run: Run, previous?: Value): Outcome {
+  return Effect.callback((resume) => {
+    let timer: NodeJS.Timeout | undefined
+    let done = false
+    const finish = (outcome?: Outcome): void => {
+      if (done) return
+      done = true
+      clearTimeout(timer)
+      if (outcome) resume(outcome)
     }
-    let pending: Effect.Effect<unknown, unknown>
-    if (Effect.isEffect(result)) pending = Effect.provideContext(result as Effect.Effect<unknown>, section.services)
-    else if (typeof (result as PromiseLike<unknown> | null)?.then !== "function") return accept(section, result)
-    else pending = Effect.promise(() => result as PromiseLike<unknown>)
-    return pending.pipe(
-      Effect.onInterrupt(() => Effect.sync(() => tools.abort())),
-      Effect.matchCauseEffect({
-        onFailure: (cause) => threw(section, Cause.squash(cause)),
-        onSuccess: (text) => accept(section, text),
-      }),
-      Effect.timeoutOrElse({
-        duration: section.timeout,
-        orElse: () =>
-          failure(section, "timeout", `took over ${section.timeout} ms. Raise its timeout, or set onError.`),
-      }),
+    const giveUp = (outcome?: Outcome): void => {
+      finish(outcome)
+      run.abort()
+    }
+    promise.then(
+      (text) => finish(accept(section, text, previous)),
+      (cause) => finish(threw(section, cause)),
     )
+    nextTick.then(() => {
+      if (!done) timer = setTimeout(() => giveUp(timedOut(section)), Math.min(section.timeout, 2 ** 31 - 1))
+    })
+    return Effect.sync(giveUp)
   })
+}
+
+/**
+ * Calls a section's compute at once, and gives the effect that waits for it under its time limit and checks its
+ * result. For a compute that returns directly, that is an `Exit`.
+ */
+export function compute(section: Registered, ctx: Ctx, now: () => number, previous?: Value): Outcome {
+  if (section.fixed) return Effect.succeed(section.fixed)
+  const run = new Run(now)
+  let result: unknown
+  try {
+    result = section.compute(pick(section.declared.uses, ctx), run)
+  } catch (cause) {
+    return threw(section, cause)
+  }
+  if (typeof result !== "object" && typeof result !== "function") return accept(section, result, previous)
+  if (typeof (result as PromiseLike<unknown> | null)?.then === "function") {
+    return awaitPromise(section, result as PromiseLike<unknown>, run, previous)
+  }
+  if (!Effect.isEffect(result)) return accept(section, result, previous)
+  return Effect.provideContext(result as Effect.Effect<unknown>, section.services).pipe(
+    Effect.onInterrupt(() => Effect.sync(() => run.abort())),
+    Effect.matchCauseEffect({
+      onFailure: (cause) => threw(section, Cause.squash(cause)),
+      onSuccess: (text) => accept(section, text, previous),
+    }),
+    Effect.timeoutOrElse({ duration: section.timeout, orElse: () => timedOut(section) }),
+  )
 }

@@ -33,16 +33,19 @@ export function adoptHeld(engine: Engine, need: Need, plan: Plan, now: number): 
   return adoptable(held, need, plan, now) ? held.entry : undefined
 }
 
-export function computeEntry(engine: Engine, need: Need, plan: Plan, ctx: Ctx): Effect.Effect<Filled, ComputeError> {
-  const { section, key, why, previous } = need
-  const at = engine.space.now()
-  const tick = mayAdopt(need) ? 0 : (plan.memo?.tick ?? 0)
-  const work = compute(section, ctx, engine.space.now)
-  return Effect.map(engine.telemetry?.compute(section.declared, why, work) ?? work, ({ text, digest }) => {
-    // Equal text keeps the string that other sessions may already point to.
-    const kept = previous?.digest === digest ? previous.text : text
-    return { entry: { section: section.declared, text: kept, digest, key, at, why, tick, seq: plan.seq } }
-  })
+/** Starts the compute at once. */
+export function computeEntry(
+  engine: Engine,
+  { section, key, why, previous, reset }: Need,
+  plan: Plan,
+  ctx: Ctx,
+  at: number,
+): Effect.Effect<Filled, ComputeError> {
+  const start = (): ReturnType<typeof compute> => compute(section, ctx, engine.space.now, previous)
+  const work = engine.telemetry?.compute(section.declared, why, Effect.suspend(start)) ?? start()
+  return Effect.mapEager(work, ({ text, digest }) => ({
+    entry: { section: section.declared, text, digest, key, at, why, tick: reset, seq: plan.seq },
+  }))
 }
 
 /** Takes the value that another worker shared, or computes and shares it. Of workers that race, the first wins. */
@@ -59,7 +62,7 @@ export const adoptOrShare = Effect.fnUntraced(function* (
     return { entry: shared.entry }
   }
   const offer = Effect.map(
-    Effect.suspend(() => computeEntry(engine, need, plan, ctx)),
+    Effect.suspend(() => computeEntry(engine, need, plan, ctx, space.now())),
     ({ entry }): SharedEntry => ({ epoch: plan.index.epoch, entry }),
   )
   // A new session always gets this worker's own `text`.

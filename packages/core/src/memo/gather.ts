@@ -4,7 +4,7 @@ import type { Engine } from "../engine.ts"
 import type { ComputeError, StoreError } from "../errors.ts"
 import type { Entry } from "../stored.ts"
 import { adoptHeld, adoptOrShare, computeEntry, type Filled, mayAdopt, sharedKey } from "./fill.ts"
-import type { Passenger } from "./flights.ts"
+import { exitOf, type Passenger, type Work } from "./flights.ts"
 import type { Ctx } from "./inputs.ts"
 import type { Need, Plan } from "./plan.ts"
 
@@ -26,24 +26,29 @@ export interface Gathering {
   readonly life: string | undefined
 }
 
-function start(gathering: Gathering, plan: Plan, need: Need, now: number): Entry | Fiber.Fiber<Filled, ComputeError> {
-  const { engine, passenger, ctx, turn, life } = gathering
-  const { declared, shareFor } = need.section
-  const after = `${plan.index.epoch}.${need.invalidated}.`
-  if (life !== undefined && mayAdopt(need)) {
-    return (
-      adoptHeld(engine, need, plan, now) ??
-      passenger.board(after + sharedKey(need), now, shareFor, () => adoptOrShare(engine, need, plan, ctx))
-    )
-  }
-  const alone = life === undefined || (declared.reason !== undefined && turn === undefined)
-  const key = `${life}.${need.reset}.${after}${sharedKey(need)}\n${declared.reason ? turn : ""}`
-  const openFor = alone ? 0 : (declared.maxAge ?? Infinity)
-  return passenger.board(key, now, openFor, () => computeEntry(engine, need, plan, ctx))
+function flightKey(plan: Plan, need: Need): string {
+  return `${plan.index.epoch} ${need.reset} ${need.invalidated} ${sharedKey(need)}`
 }
 
-/** Computes everything that the plan needs at once, and applies each section's `onError`. */
-export const gather = Effect.fnUntraced(function* (
+function start(gathering: Gathering, plan: Plan, need: Need, now: number): Entry | Work<Filled, ComputeError> {
+  const { engine, passenger, ctx, turn, life } = gathering
+  const { declared, shareFor } = need.section
+  const own = (): Effect.Effect<Filled, ComputeError> => computeEntry(engine, need, plan, ctx, now)
+  if (life === undefined || (declared.reason !== undefined && turn === undefined)) {
+    return passenger.board(need.reset + need.invalidated === 0 ? declared.name : flightKey(plan, need), now, 0, own)
+  }
+  if (!mayAdopt(need)) {
+    const key = `${life} ${flightKey(plan, need)}${declared.reason ? `\n${turn}` : ""}`
+    return passenger.board(key, now, declared.maxAge ?? Infinity, own)
+  }
+  return (
+    adoptHeld(engine, need, plan, now) ??
+    passenger.board(flightKey(plan, need), now, shareFor, () => adoptOrShare(engine, need, plan, ctx))
+  )
+}
+
+/** Starts everything that the plan needs at once, waits for it, and applies each section's `onError`. */
+export const gather = Effect.fnUntracedEager(function* (
   gathering: Gathering,
   plan: Plan,
   now: number,
@@ -56,7 +61,7 @@ export const gather = Effect.fnUntraced(function* (
       gathered.fresh.push(work)
       continue
     }
-    const exit = work.pollUnsafe() ?? (yield* Fiber.await(work))
+    const exit = exitOf(work) ?? (yield* Fiber.await(work as Fiber.Fiber<Filled, ComputeError>))
     if (exit._tag === "Success") {
       gathered.fresh.push(exit.value.entry)
       if (exit.value.storeError) gathered.errors.push(exit.value.storeError)

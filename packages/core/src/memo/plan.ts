@@ -58,6 +58,7 @@ export const carryVolatileFor = 600_000
 function latestReset(memo: Memo | undefined, ...sections: Declared[]): readonly [tick: number, why: string] {
   if (!memo?.tick) return [0, "new"]
   let latest: [number, string] = [memo.resets.all ?? 0, memo.reset?.event ?? "clear"]
+  if (latest[0] === memo.tick) return latest
   for (const { name, refreshOn = none } of sections) {
     for (const kind of [`section:${name}`, ...refreshOn.map((event) => `event:${event}`)]) {
       const tick = memo.resets[kind] ?? 0

@@ -47,12 +47,13 @@ function planFor(engine: Engine, { ctx, turn }: TurnRequest, { local, state, ind
 }
 
 /** Computes what is missing and stores it. If another writer got there first, it starts again from that one's memo. */
-const complete = Effect.fnUntraced(function* (
+const complete = Effect.fnUntracedEager(function* (
   engine: Engine,
   request: TurnRequest,
   passenger: Passenger<Filled, ComputeError>,
   first: Visit,
   firstPlan: Plan,
+  began: number,
 ): Effect.fn.Return<Turn, TurnError> {
   const { session, ctx, turn, ledger } = request
   const { local } = first
@@ -60,8 +61,8 @@ const complete = Effect.fnUntraced(function* (
   const blank = (): Memo => emptyMemo("", familyOf(engine.space.name, session.key))
   let visit = first
   let plan = firstPlan
+  let now = began
   for (let attempt = 1; ; attempt++) {
-    const now = engine.space.now()
     const gathered = yield* gather(gathering, plan, now)
     const { errors } = gathered
     const added = gathered.fallbacks.length > 0 ? gathered.fresh.concat(gathered.fallbacks) : gathered.fresh
@@ -81,7 +82,9 @@ const complete = Effect.fnUntraced(function* (
     // The session was erased meanwhile. Storing this turn's text would bring it back.
     if (again.success.state.life !== local.life) return { ...unstored, local: undefined }
     visit = again.success
-    plan = planFor(engine, request, visit, engine.space.now())
+    now = engine.space.now()
+    plan = planFor(engine, request, visit, now)
+    passenger.retry()
   }
 })
 
@@ -143,7 +146,7 @@ function startTurn(engine: Engine, given: TurnRequest): Effect.Effect<Turn, Turn
       const now = engine.space.now()
       const plan = planFor(engine, request, visit, now)
       if (plan.needs.length > 0 || plan.dropped || (request.turn !== undefined && plan.varies)) {
-        return boarding(engine, (passenger) => complete(engine, request, passenger, visit, plan))
+        return boarding(engine, (passenger) => complete(engine, request, passenger, visit, plan, now))
       }
       return Effect.succeed({ plan, added: none, errors: none, now, local: visit.local, memo: plan.memo, wrote: false })
     },

@@ -14,15 +14,15 @@ interface Messages {
  * start together afterwards, such as those of forks, then all read it. Give it a client without `warm`, and the same
  * settings that they will have.
  */
-export async function prewarm<Ctx>(
+export async function prewarm<Ctx, P extends { readonly model: string; readonly messages?: readonly object[] }>(
   client: { readonly messages: Messages; readonly beta: { readonly messages: Messages } },
   session: SessionHandle<Ctx>,
   ctx: NoInfer<Ctx>,
-  params: { readonly model: string; readonly messages?: readonly object[] } & Record<string, unknown>,
+  params: P,
   options: CallOptions = {},
 ): Promise<Receipt> {
   checkCallOptions(options)
-  const { cache_control, ...given } = { messages: [], ...params } as Params
+  const { cache_control, ...given } = { messages: [], ...params } as unknown as Params
   if (!canRenew(given)) {
     const message =
       'The provider refuses to pre-warm with thinking.type "enabled". Use adaptive thinking, or let one request start first.'

@@ -1,0 +1,131 @@
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest"
+import { memoryStore } from "warmline"
+import { prepare } from "warmline/anthropic"
+import { markersOf, setUp, tool, user } from "./support/anthropic.ts"
+
+beforeEach(() => vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout"] }))
+afterEach(() => vi.useRealTimers())
+
+const minutes = async (count) => {
+  for (let left = count * 2; left > 0; left--) {
+    await vi.advanceTimersByTimeAsync(30_000)
+    await new Promise((resolve) => setImmediate(resolve))
+  }
+}
+const agentTools = { tools: [tool("edit", { description: "Edits a file. ".repeat(1_500) })] }
+const big = "A long file. ".repeat(5_000)
+
+describe('ttl: "auto"', () => {
+  /** Plays 40 conversations, a minute apart, that each come back once after `pause` minutes or never. */
+  async function learn({ registry, ctx, params }, rest, pause) {
+    const turn = (id, messages) => prepare(registry.session(id), ctx, params({ ...rest, messages }))
+    for (let minute = 0; minute < 40; minute++) {
+      await turn(`c${minute}`, [user("Hi")])
+      if (minute >= pause)
+        await turn(`c${minute - pause}`, [user("Hi"), { role: "assistant", content: "Hello" }, user("Back")])
+      vi.advanceTimersByTime(60_000)
+    }
+    return (await turn("new", [user("Hi")])).ttl
+  }
+
+  test("starts chats short and agents long", async () => {
+    expect(markersOf((await setUp().say("Hi")).request).at(-1)).toBe("message 0 5m")
+    expect(markersOf((await setUp().say("Hi", agentTools)).request).at(-1)).toBe("message 0 1h")
+  })
+
+  test("follows the pauses that the registry sees", async () => {
+    expect([await learn(setUp(), {}, 8), await learn(setUp(), agentTools, Infinity)]).toEqual(["1h", "5m"])
+  })
+
+  test("follows the model's prices", async () => {
+    const { say } = setUp({ registry: { models: { "claude-opus-5-5": { writeLong: 9 } } } })
+    expect(markersOf((await say("Hi", agentTools)).request).join()).not.toContain("1h")
+  })
+
+  test("never moves a live conversation, which would write it again", async () => {
+    const { say, state } = setUp()
+    const first = await say("One", agentTools, { ttl: "5m" })
+    await minutes(4)
+    expect((await say("Two", agentTools)).usage.read).toBe(first.usage.written)
+    await minutes(6)
+    await say("Three", agentTools)
+    expect(state.receipts.map(({ ttl }) => ttl)).toEqual(["5m", "5m", "1h"])
+  })
+})
+
+describe("keepAlive", () => {
+  const renewals = ({ calls }) => calls.filter(({ request }) => request.max_tokens === 0).length
+
+  test("is off by default", async () => {
+    const { say, simulator } = setUp()
+    await say(big)
+    await minutes(30)
+    expect(simulator.calls).toHaveLength(1)
+  })
+
+  test("bridges a pause, and shows in the audit", async () => {
+    const { say, session, simulator } = setUp()
+    const first = await say(big, {}, { keepAlive: true })
+    await minutes(12)
+    expect((await say("Back")).usage.read).toBe(first.usage.written)
+    expect(await session.audit()).toMatchObject({
+      keepAlive: { calls: 2 },
+      breaks: [],
+      costUsd: simulator.totals.costUsd,
+    })
+  })
+
+  test.each([
+    ["a large conversation", big, "claude-opus-5-5", true, 6],
+    ["dearer reads", big, "claude-sonnet-4-6", true, 3],
+    ["a cap", big, "claude-opus-5-5", { maxIdle: "9 minutes" }, 1],
+    ["a history too short to pay", "Hi", "claude-opus-5-5", true, 0],
+  ])("stops by itself with %s", async (_, content, model, keepAlive, expected) => {
+    const { say, simulator } = setUp({ model })
+    await say(content, {}, { keepAlive })
+    await minutes(120)
+    expect(renewals(simulator)).toBe(expected)
+  })
+
+  test.each([
+    ["clear", ({ session }) => session.clear()],
+    ["end", ({ session }) => session.end()],
+    ["erase", ({ registry }) => registry.erase("s")],
+    ["close", ({ registry }) => registry.close()],
+    ["another worker's clear", (_, other) => other.session.clear()],
+    ["another worker's end", (_, other) => other.session.end()],
+    ["another worker's turn", (_, other) => other.say("Hi")],
+  ])("stops on %s", async (_, stop) => {
+    const registry = { store: memoryStore() }
+    const app = setUp({ registry })
+    await app.say(big, {}, { keepAlive: true })
+    await minutes(5)
+    await stop(app, setUp({ registry }))
+    await minutes(30)
+    expect([renewals(app.simulator), app.state.errors]).toEqual([1, []])
+  })
+
+  test("goes on through a side call, and works by hand", async () => {
+    const { session, ctx, params, simulator } = setUp()
+    const keepAlive = { send: async (body) => simulator.send(body) }
+    for (const content of [big, "Give this a title."]) {
+      const call = await prepare(session, ctx, params({ messages: [user(content)] }), { keepAlive })
+      await call.settle(simulator.send(call.params))
+    }
+    await minutes(5)
+    expect(simulator.calls[2].usage.read).toBe(simulator.calls[0].usage.written)
+  })
+
+  test("sends nothing that the provider would refuse", async () => {
+    const { say, simulator, messages } = setUp({ model: "claude-sonnet-4-6" })
+    for (const rest of [
+      { thinking: { type: "enabled", budget_tokens: 1024 }, max_tokens: 2048 },
+      { tools: [tool("a")], tool_choice: { type: "any" } },
+    ]) {
+      messages.length = 0
+      await say(big, rest, { keepAlive: true })
+      await minutes(5)
+    }
+    expect(simulator.calls.map(({ status }) => status)).toEqual([200, 200, 200])
+  })
+})
