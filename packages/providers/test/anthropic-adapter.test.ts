@@ -43,9 +43,11 @@ describe("the SDK's calls", () => {
   })
 
   test("a retry sends the same bytes, though a section has changed", async () => {
-    const { state, simulator, say, session } = setUp({
-      simulator: { reply: (_, { index }) => (index < 2 ? ((state.git += "!"), 529) : "Hi") },
-    })
+    const reply = (_, { index }) => {
+      state.git += "!"
+      return index < 2 ? 529 : "Hi"
+    }
+    const { state, simulator, say, session } = setUp({ simulator: { reply } })
     await say("One")
     expect(simulator.calls.map(({ status }) => status)).toEqual([529, 529, 200])
     expect(new Set(simulator.calls.map(({ request }) => JSON.stringify(request))).size).toBe(1)
@@ -69,10 +71,9 @@ describe("the SDK's calls", () => {
   })
 
   test("other endpoints pass through", async () => {
-    const bodies = []
-    const fetch = async (_, { body }) => (bodies.push(body), Response.json({}))
-    await setUp({ client: { fetch } }).warmed().messages.batches.create({ requests: [] })
-    expect(bodies).toEqual(['{"requests":[]}'])
+    const fetch = async (_, { body }) => Response.json({ body })
+    const echo = await setUp({ client: { fetch } }).warmed().messages.batches.create({ requests: [] })
+    expect(echo).toEqual({ body: '{"requests":[]}' })
   })
 
   test("toolRunner works with its default options, and the app's own middleware survives", async () => {
@@ -244,7 +245,10 @@ test.each([[[]], [[user("Read this. ".repeat(200)), { role: "assistant", content
 
 test("observe changes no request, names the line that keeps changing, and outlives its sink", async () => {
   const records = []
-  const onRecord = (record) => (records.push(record), Promise.reject(new Error("The test's sink fails on purpose.")))
+  const onRecord = async (record) => {
+    records.push(record)
+    throw new Error("The test's sink fails on purpose.")
+  }
   const { client, params, simulator, messages } = setUp({ client: { middleware: [observe({ onRecord })] } })
   for (const minute of [1, 2, 3]) {
     messages.push(user(`Question ${minute}`))
