@@ -5,18 +5,18 @@ import { canonical } from "./snapshot.ts"
 export type Slight = "whitespace" | "key-order" | "timestamp" | "reordered"
 
 const month = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
-const timestamps = new RegExp(
-  [
-    String.raw`\d{4}[-/]\d\d[-/]\d\d`,
-    String.raw`\d\d?[/.]\d\d?[/.]\d{4}`,
-    String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?:\s?[AaPp][Mm])?`,
-    String.raw`\b(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b`,
-    String.raw`\d\d? ${month},? \d{4}|${month} \d\d?(?:st|nd|rd|th)?,? \d{4}`,
-    String.raw`\b1[5-9]\d{8}(?:\d{3})?\b`,
-    String.raw`\d{1,4} ?(?:s|m|h|d|(?:sec|second|min|minute|hour|day)s?) ago`,
-  ].join("|"),
-  "g",
-)
+const numeric = [
+  String.raw`\d{4}[-/]\d\d[-/]\d\d`,
+  String.raw`\d\d?(?:[/.]\d\d?[/.]\d{4}|:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?:\s?[AaPp][Mm])?| ${month},? \d{4})`,
+  String.raw`1[5-9]\d{8}(?:\d{3})?\b`,
+  String.raw`\d{1,4} ?(?:[smhd]|(?:sec|second|min|minute|hour|day)s?) ago`,
+]
+const worded = [
+  String.raw`(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b`,
+  String.raw`${month} \d\d?(?:st|nd|rd|th)?,? \d{4}`,
+]
+// Trying the numeric forms only at the start of a number keeps this quick on text that is full of digits.
+const timestamps = new RegExp(String.raw`(?<!\d)(?:${numeric.join("|")})|\b(?:${worded.join("|")})`, "g")
 
 const space = 0
 const letter = 1

@@ -8,6 +8,7 @@ export interface Lines {
 
 const maxGroups = 512
 const width = 4
+const base64url = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 /** A size is kept as a logarithm, in steps of about a quarter. */
 const stepsPerDoubling = 3
 
@@ -29,7 +30,7 @@ function groups({ hashes }: Lines): string[] {
 }
 
 function weight(list: readonly string[]): number {
-  const size = (group: string): number => (Buffer.from(group, "base64url")[2] ?? 0) & 63
+  const size = (group: string): number => base64url.indexOf(group.charAt(width - 1))
   return list.reduce((sum, group) => sum + 2 ** (size(group) / stepsPerDoubling), 0)
 }
 

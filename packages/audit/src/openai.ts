@@ -29,6 +29,7 @@ export interface OpenAIReply {
   readonly choices?: ReadonlyArray<{ readonly message?: OpenAIItem }>
   readonly usage?: OpenAIUsage | null
   readonly prompt_cache_retention?: string | null
+  readonly prompt_cache_options?: { readonly ttl?: string } | null
   readonly prompt_cache_diagnostics?: { readonly type: string; readonly reason?: string } | null
 }
 
@@ -58,9 +59,13 @@ const lifetimes = new Map([
   ["24h", 86_400_000],
 ])
 
+function detailsOf(usage: OpenAIUsage): InputDetails | null | undefined {
+  return usage.input_tokens_details ?? usage.prompt_tokens_details
+}
+
 /** OpenAI's input total includes what was read and written. */
 export function openaiUsage(usage: OpenAIUsage): Usage {
-  const details = usage.input_tokens_details ?? usage.prompt_tokens_details
+  const details = detailsOf(usage)
   return usageFromTotal({
     input: usage.input_tokens ?? usage.prompt_tokens,
     written: details?.cache_write_tokens,
@@ -78,6 +83,8 @@ export function openaiOutcome(reply: OpenAIReply): Outcome {
   return {
     id: reply.id,
     usage: openaiUsage(reply.usage ?? {}),
+    blind: (detailsOf(reply.usage ?? {})?.cached_tokens ?? null) === null ? true : undefined,
+    retention: lifetimes.get(reply.prompt_cache_options?.ttl ?? reply.prompt_cache_retention ?? ""),
     diagnosis: reply.prompt_cache_diagnostics?.reason,
     server: types.includes("compaction") ? "compaction" : looped,
   }
@@ -112,14 +119,12 @@ export function outlineOpenAI(
   const continues = request.previous_response_id ?? (stored === undefined ? undefined : "")
   const firstOther = items.findIndex((item) => !isInstruction(item))
   const offset = firstOther === -1 ? items.length : firstOther
-  const system = [request.instructions, ...items.slice(0, offset).map(({ content }) => content)]
-    .flatMap(partsOf)
-    .map(
-      ({ text = "", prompt_cache_breakpoint }): SystemText => ({
-        text,
-        ttl: prompt_cache_breakpoint ? "5m" : undefined,
-      }),
-    )
+  const system = [request.instructions, ...items.slice(0, offset).map(({ content }) => content)].flatMap(partsOf).map(
+    ({ text = "", prompt_cache_breakpoint }): SystemText => ({
+      text,
+      ttl: prompt_cache_breakpoint ? "5m" : undefined,
+    }),
+  )
   const lists = {
     format: "openai",
     tools: (request.tools ?? []).filter((tool) => !tool.defer_loading),

@@ -98,6 +98,10 @@ export interface Outcome {
   readonly usage: Usage
   /** The usage of further passes that the provider billed apart, such as a compaction. */
   readonly extra?: readonly Usage[] | undefined
+  /** The server did not say how much it read from its cache, so no miss can be told. */
+  readonly blind?: true | undefined
+  /** How long the response says that its entries live, in milliseconds. */
+  readonly retention?: number | undefined
   /** The provider's own reason for a miss. */
   readonly diagnosis?: string | undefined
   /** What the server did to the request that the request itself does not show. */

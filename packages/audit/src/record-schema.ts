@@ -69,6 +69,8 @@ const Call = Struct({
   answered: optional(Finite),
   usage: Usage,
   extra: optional(List(Usage)),
+  blind: Present,
+  retention: optional(Count),
   diagnosis: optional(Text),
   server: optional(Literals(["compaction", "context-edit", "tools"])),
 })

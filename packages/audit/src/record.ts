@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib"
 import { digest } from "@warmline/layout/digest"
+import { LRUCache } from "lru-cache"
 import type { Role, Seen } from "./history.ts"
 import { likeness } from "./likeness.ts"
 import { hashLines, type Lines } from "./lines.ts"
@@ -90,7 +91,9 @@ const detailed = { first: 3, last: 5 }
 /** The most characters that one call scans for likenesses. */
 const budgets = { messages: 32_000, tools: 128_000, block: 128_000 }
 
-const toolLists = new WeakMap<Seen, readonly ToolRecord[]>()
+// Sessions mostly have the same tools and blocks. These are keyed by digest, and hold no text.
+const toolLists = new LRUCache<string, readonly ToolRecord[]>({ max: 100 })
+const texts = new LRUCache<string, BlockRecord>({ max: 200 })
 const blocks = new WeakMap<object, { readonly text: string; readonly record: BlockRecord }>()
 
 function short(text: string): string {
@@ -109,7 +112,7 @@ function describeTools<Tool>({ items, shape, seen }: Listed<Tool>): readonly Too
   if (!last) return []
   let budget = budgets.tools
   const tools =
-    toolLists.get(last) ??
+    toolLists.get(last.prefix) ??
     items.map((tool): ToolRecord => {
       const { content, ordered } = shape(tool)
       const text = canonical(content)
@@ -122,7 +125,7 @@ function describeTools<Tool>({ items, shape, seen }: Listed<Tool>): readonly Too
         ...(budget >= 0 && { likeness: likeness(content) }),
       }
     })
-  toolLists.set(last, tools)
+  toolLists.set(last.prefix, tools)
   return tools
 }
 
@@ -130,17 +133,25 @@ function copySection({ name, digest, reason }: SectionState): SectionState {
   return reason === undefined ? { name, digest } : { name, digest, reason }
 }
 
+function describeText(text: string, withLines: boolean): BlockRecord {
+  const hash = short(text)
+  const record = texts.get(hash + withLines) ?? {
+    hash,
+    chars: text.length,
+    ...(text.length <= budgets.block && { likeness: likeness(text) }),
+    ...(withLines && { lines: hashLines(text) }),
+  }
+  texts.set(hash + withLines, record)
+  return record
+}
+
 function describeBlock(block: Outline["system"][number]): BlockRecord {
   const { text, sections } = block
   const key = block.identity ?? sections ?? block
   const known = blocks.get(key)
   if (known?.text === text) return known.record
-  const record = {
-    hash: short(text),
-    chars: text.length,
-    ...(text.length <= budgets.block && { likeness: likeness(text) }),
-    ...(sections ? { sections: sections.map(copySection) } : { lines: hashLines(text) }),
-  }
+  const described = describeText(text, sections === undefined)
+  const record = sections ? { ...described, sections: sections.map(copySection) } : described
   blocks.set(key, { text, record })
   return record
 }
@@ -242,13 +253,15 @@ export function describeCall<Message, Tool>(outline: Outline<Message, Tool>): Ca
 }
 
 export function finishCall(draft: CallDraft, outcome: Outcome): CallRecord {
-  const { id, answered, usage, extra, diagnosis, server } = outcome
+  const { id, answered, usage, extra, blind, retention, diagnosis, server } = outcome
   return {
     ...draft,
     ...(id !== undefined && { id }),
     ...(answered !== undefined && { answered }),
     usage,
     ...(extra && extra.length > 0 && { extra }),
+    ...(blind && { blind }),
+    ...(retention !== undefined && { retention }),
     ...(diagnosis && { diagnosis }),
     ...(server && { server }),
   }

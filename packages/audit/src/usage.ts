@@ -2,9 +2,10 @@ import type { Usage } from "@warmline/models/cost"
 
 export type Tokens = number | null | undefined
 
-/** A count from a response, where anything but a positive number means none. */
+/** A count from a response, where anything but a positive number means none. Some log stores quote their numbers. */
 export function tokens(value: unknown): number {
-  return typeof value === "number" && value > 0 && value <= Number.MAX_SAFE_INTEGER ? value : 0
+  const count = typeof value === "string" ? Number(value) : value
+  return typeof count === "number" && count > 0 && count <= Number.MAX_SAFE_INTEGER ? count : 0
 }
 
 export function inputTokens(usage: Usage): number {

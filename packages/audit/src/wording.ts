@@ -11,14 +11,15 @@ export const slights: Record<Slight, string> = {
 const slightFixes: Record<Slight, string> = {
   whitespace: "Normalise the text once, before it is first sent, and replay it byte for byte.",
   "key-order": "Keep the JSON as the string that was sent, since databases reorder keys.",
-  timestamp: "Take the time out of the prefix and send it after the history, as `warm()` does for a volatile section.",
+  timestamp: "Take the time out of the prefix and send it after the history, as warm() does for a volatile section.",
   reordered: "Sort the items, so that their order does not depend on what loaded first.",
 }
 
 const fixes: Record<Cause, string> = {
-  section: 'Send the change as a note (`warm()` with `onChange: "append"`), or let the section change less often.',
+  section:
+    'Send the change as a note, as warm() does unless onChange is "rewrite", or let the section change less often.',
   system: "Keep the system prompt fixed for the conversation, and move the text that changes into a section.",
-  tools: "Send the same tools on every call, and declare those that arrive late with `defer_loading`.",
+  tools: "Send the same tools on every call, and declare those that arrive late with defer_loading.",
   history: "Only append to the history, and leave anything injected in the message where it was first sent.",
   model: "Each model has its own cache, so stay on one for the conversation or switch at a compaction.",
   settings: "Hold this setting constant for the conversation.",

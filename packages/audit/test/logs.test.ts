@@ -108,6 +108,21 @@ describe("request logs", () => {
     expect([report.calls, report.breaks.length, problems]).toEqual([4, 1, []])
   })
 
+  test("a compatible server that reports no cached tokens has no misses, and one that reports zero has", async () => {
+    const log = (details) =>
+      calls.slice(0, 2).map(({ request: { messages } }) => ({
+        request: { model: "gpt-4o", messages },
+        response: { usage: { prompt_tokens: 5000, prompt_tokens_details: details } },
+      }))
+    expect(causes(await auditFiles({ log: log(undefined) }))).toEqual([])
+    expect(causes(await auditFiles({ log: log({ cached_tokens: 0 }) }))).toEqual(["unknown"])
+  })
+
+  test("counts in quotes are read as numbers", async () => {
+    const quoted = calls.map((call) => JSON.stringify(call).replace(/_tokens":(\d+)/g, '_tokens":"$1"'))
+    expect((await auditFiles({ log: quoted })).report).toEqual((await auditFiles({ log: calls })).report)
+  })
+
   test("an ambiguous time is named, and its call still counts", async () => {
     const { report, problems } = await auditFiles({ log: [{ ...calls[0], time: "01/02/2027" }] })
     expect([report.calls, problems[0].message]).toEqual([1, expect.stringContaining('"01/02/2027" was ignored')])

@@ -57,8 +57,11 @@ describe("faults that people meet", () => {
   test("common text behind a line that differs between sessions is stranded, and is no break", async () => {
     const chat = new Conversation(6)
     for (const folder of ["a", "b", "c"]) {
+      chat.messages = []
+      chat.ask("Hello.")
       chat.lines[1] = `Working in /${folder}`
-      Object.assign(chat, { messages: [] }).turns(2)
+      chat.answer()
+      chat.turns(1)
     }
     const report = await auditLog(chat.log)
     expect(report.breaks).toEqual([])

@@ -58,7 +58,8 @@ export function happened({ summary, reason }: Break): string {
 export function byCause(breaks: readonly Break[]): Group[] {
   const groups = new Map<string, Group>()
   for (const found of breaks) {
-    const detail = found.section ?? (found.at && found.cause !== "history" ? describePlace(found.at) : undefined)
+    const detail =
+      found.section ?? found.at?.name ?? (found.at && found.cause !== "history" ? describePlace(found.at) : undefined)
     const cause = detail === undefined ? found.cause : `${found.cause}: ${detail}`
     const { fix } = found
     const sum = groups.get(cause + fix) ?? { cause, fix, breaks: 0, lostTokens: 0, costUsd: 0 }

@@ -26,8 +26,8 @@ strong { display: block; color: var(--text); font-size: 26px; }
 .uncached::before { background: var(--uncached); }
 .break::before { border-radius: 50%; background: var(--break); }
 .expected::before { border: 2px solid var(--expected); border-radius: 50%; }
-#chart { margin-top: 8px; overflow: hidden; }
-#readout { min-height: 2.9em; margin: 4px 0 0; overflow-wrap: anywhere; }
+#chart { margin-top: 12px; overflow: hidden; }
+#readout { min-height: 2.9em; margin: 10px 0 0; overflow-wrap: anywhere; }
 .u-select { background: var(--selection); }
 button { padding: 4px 10px; border: 1px solid var(--line); border-radius: 6px; background: var(--card); color: inherit; font: inherit; font-size: 13px; cursor: pointer; }
 button.link { padding: 0; border: 0; background: none; color: var(--link); font-size: inherit; text-align: left; text-decoration: underline; }

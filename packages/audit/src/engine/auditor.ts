@@ -162,6 +162,8 @@ export class Auditor {
       id: record.id,
       answered: record.answered,
       extra: record.extra,
+      blind: record.blind,
+      retention: record.retention,
       diagnosis: record.diagnosis,
       server: record.server,
       sessionKey,

@@ -78,7 +78,8 @@ export function cachedBy(call: Call, previous: Call | undefined): number {
 }
 
 export function lifetimeOf(call: Call, previous: Call | undefined): number {
-  if (call.request?.lifetime !== undefined) return call.request.lifetime
+  const stated = call.request?.lifetime ?? call.retention
+  if (stated !== undefined) return stated
   if (call.provider === "openai") return (call.facts.breakpoints ? 30 : 10) * 60_000
   if (!isClaude(call)) return Number.POSITIVE_INFINITY
   // A read renews an entry for the lifetime that it was written with.

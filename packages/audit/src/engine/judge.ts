@@ -98,7 +98,7 @@ function neverCached({ call: earlier, how }: Predecessor, call: Call): Loss | un
   const tokens = Math.min(sent, inputTokens(call.usage)) - call.usage.read
   const marker = lastMarker(earlier)
   if (tokens <= framing || !markersOnly(earlier)) return undefined
-  if (earlier.cached === 0 && earlier.tip) {
+  if (earlier.cached === 0) {
     if (!marker) return sent < earlier.facts.minimum ? undefined : { why: { cause: "no-marker" }, tokens }
     const marked = marker.area === "messages" ? sent : tokensIn(earlier, earlier.head?.chars ?? 0)
     // The estimate is rough, and a published minimum can be out of date.
@@ -129,6 +129,7 @@ function readable({ call: earlier, how, anchor }: Predecessor, call: Call, why: 
 export function judge(predecessor: Predecessor, call: Call): Loss | undefined {
   const earlier = predecessor.call
   const { read } = call.usage
+  if (call.blind) return undefined
   if (read >= earlier.cached && (earlier.usage.uncached <= framing || !earlier.request)) return undefined
   const changed = difference(predecessor, call)
   const expired: Reason | undefined = isLive(earlier, call)

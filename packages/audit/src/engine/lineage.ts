@@ -137,6 +137,9 @@ export class Lineage {
       const history = historyOf(anchor)
       const ended = scopes.flatMap((scope) => this.#byEnd.get(scope + history) ?? [])
       const alike = ended.filter((other) => sameSetup(other, call))
+      // Without ids, words that other conversations have opened with and gone on from open one more.
+      const greeting = !call.session && call.tip?.index === 0 && ended.some((other) => other.followed)
+      if (greeting && alike.length === 0) return
       for (const other of alike.length > 0 ? alike : ended.filter((other) => sameAgent(other, call))) {
         yield { call: other, how: "extends", anchor }
       }

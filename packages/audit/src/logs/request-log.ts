@@ -1,5 +1,6 @@
 import type { CallDraft, CallRecord } from "../record.ts"
 import { createRecorder } from "../recorder.ts"
+import { inputTokens } from "../usage.ts"
 import { type Fields, requestOf } from "./fields.ts"
 import { parseTime } from "./time.ts"
 import { outlineWire, readReply } from "./wire.ts"
@@ -23,7 +24,7 @@ export class RequestLogReader {
   read(entry: Fields, warn: (message: string) => void): CallRecord | undefined {
     const request = requestOf(entry)
     const reply = readReply(entry.response)
-    if (!reply) return undefined
+    if (!reply || (inputTokens(reply.outcome.usage) === 0 && !reply.outcome.extra?.length)) return undefined
     const { provider, outcome } = reply
     const stamp = entry.time ?? entry.timestamp ?? undefined
     const time = parseTime(stamp)
