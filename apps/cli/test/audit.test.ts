@@ -1,7 +1,9 @@
 import { join } from "node:path"
-import { describe, expect, test } from "vitest"
+import { describe, expect, onTestFinished, test } from "vitest"
 import { createRegistry } from "warmline"
+import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
+import { startRedis } from "../../../packages/stores/test/redis-server.ts"
 import { Conversation } from "../../../packages/testing/test/audit-conversations.ts"
 import { jsonLines, workbench } from "./audit-command.ts"
 
@@ -47,29 +49,42 @@ describe("audit", () => {
     expect(run(["audit", ...args])).toEqual({ code: 2, out: "", err: expect.stringMatching(message) })
   })
 
-  test("a store and its exported records give the registry's own report, with control characters spelled out", async () => {
-    const records = []
-    let now = Date.now()
-    const options = { name: "support", now: () => now, onRecord: (record) => records.push(record) }
-    const registry = createRegistry({ ...options, store: sqliteStore(join(folder, "store.db")) })
-    registry.register({ name: "clock", cacheBreak: "it ticks \u001b[2J", compute: () => String(now) })
-    for (const tenant of ["acme", "acme", "acme", "other", "other"]) {
-      now += 1000
-      await registry.session([tenant, "chat"]).resolve()
-    }
-    const report = await registry.audit()
-    await registry.close()
-    const json = (...args) => JSON.parse(run(["audit", "--json", ...args]).out)
-    expect(report.breaks).toHaveLength(3)
-    expect(json("--store", "store.db", "--registry", "support")).toEqual(report)
-    expect(json(write("records.jsonl", records))).toEqual(report)
-    expect(json("--store", "store.db", "--prefix", "acme").breaks).toHaveLength(2)
-    expect(json("records.jsonl", "--since", new Date(now).toISOString())).toMatchObject({
-      calls: 1,
-      breaks: [{ section: "clock" }],
-    })
-    expect(run(["audit", "--store", "store.db"]).out).toContain("it ticks \\u001b[2J")
-  })
+  const stores = {
+    SQLite: () => ({ location: "store.db", store: sqliteStore(join(folder, "store.db")) }),
+    async Redis() {
+      const server = await startRedis()
+      onTestFinished(() => server.stop())
+      return { location: `redis://127.0.0.1:${server.port}`, store: redisStore(server.client()) }
+    },
+  }
+
+  test.each(Object.keys(stores))(
+    "%s and exported records give the registry's own report, as plain text",
+    async (kind) => {
+      const { location, store } = await stores[kind]()
+      const records = []
+      let now = Date.now()
+      const options = { name: "support", now: () => now, onRecord: (record) => records.push(record) }
+      const registry = createRegistry({ ...options, store })
+      registry.register({ name: "clock", cacheBreak: "it ticks \u001b[2J", compute: () => String(now) })
+      for (const tenant of ["acme", "acme", "acme", "other", "other"]) {
+        now += 1000
+        await registry.session([tenant, "chat"]).resolve()
+      }
+      const report = await registry.audit()
+      await registry.close()
+      const json = (...args) => JSON.parse(run(["audit", "--json", ...args]).out)
+      expect(report.breaks).toHaveLength(3)
+      expect(json("--store", location, "--registry", "support")).toEqual(report)
+      expect(json(write("records.jsonl", records))).toEqual(report)
+      expect(json("--store", location, "--prefix", "acme").breaks).toHaveLength(2)
+      expect(json("records.jsonl", "--since", new Date(now).toISOString())).toMatchObject({
+        calls: 1,
+        breaks: [{ section: "clock" }],
+      })
+      expect(run(["audit", "--store", location]).out).toContain("it ticks \\u001b[2J")
+    },
+  )
 })
 
 describe("diff", () => {
