@@ -2,6 +2,7 @@ import type { Call } from "../call.ts"
 import { countLeading, joinTexts, type Reading, sortTools } from "../format.ts"
 import { type Dialect, markerOf, optionOf, withMarker } from "./dialects.ts"
 import { formats } from "./format.ts"
+import { withSortedResults } from "./results.ts"
 import type { Route } from "./route.ts"
 import { partsOf, signatureOf } from "./shape.ts"
 import type { Holder, Message, Params, Tool } from "./types.ts"
@@ -56,6 +57,13 @@ function awaitsServerTool(dialect: Dialect, messages: readonly Message[]): boole
   )
 }
 
+/** Anthropic's provider sets this field only when it streams, so `generateText` and `streamText` would differ in tools. */
+function sameWhenStreamed(tool: Tool, { own }: Route): Tool {
+  if (tool.type !== "function") return tool
+  const anthropic = { eagerInputStreaming: own.toolStreaming !== false, ...tool.providerOptions?.anthropic }
+  return { ...tool, providerOptions: { ...tool.providerOptions, anthropic } }
+}
+
 export function translate(params: Params, modelId: string, route: Route): Translation {
   const { dialect } = route
   const prompt: readonly Message[] = params.prompt
@@ -66,7 +74,9 @@ export function translate(params: Params, modelId: string, route: Route): Transl
     .filter(({ content, providerOptions }) => providerOptions || /\S/.test(content as string))
   const history = prompt.toSpliced(start, end - start)
   const messages = dialect.name === "anthropic" ? history.filter((message) => reachesClaude(message, route)) : history
-  const tools = sortTools(params.tools ?? [], ({ name }) => name)
+  const sorted = sortTools(params.tools ?? [], ({ name }) => name)
+  const claude = dialect.name === "anthropic" && modelId.includes("claude-")
+  const tools = claude ? sorted.map((tool) => sameWhenStreamed(tool, route)) : sorted
   const deferred = (tool: Tool): boolean => optionOf(dialect, tool as Holder, "deferLoading") === true
   const { toolChoice, responseFormat, reasoning } = params
 
@@ -100,7 +110,7 @@ export function translate(params: Params, modelId: string, route: Route): Transl
       const options: Holder = { providerOptions: route.providerOptions(call) }
       const { markTool } = formats[dialect.name]
       return {
-        prompt: head(wire.system).concat(wire.messages),
+        prompt: head(wire.system).concat(wire.messages.map(withSortedResults)),
         tools: params.tools && [...wire.tools, ...tools.filter(deferred).map((tool) => markTool(tool, undefined))],
         ...(dialect.name === "anthropic" ? withMarker(dialect, options, wire.automatic) : options),
       } as Changes

@@ -1,5 +1,5 @@
 import type { OwnMarker, Role, View } from "@warmline/audit/history"
-import { type Dialect, markerOf, optionOf } from "./dialects.ts"
+import { type Dialect, markerOf, optionOf, withMarker } from "./dialects.ts"
 import type { Holder, Message, Part, Tool } from "./types.ts"
 
 export function partsOf({ content }: Message): readonly Part[] {
@@ -53,7 +53,6 @@ export function messageView(dialect: Dialect, message: Message): View {
   let markers: OwnMarker[] | undefined
   let thinking = ""
   let compaction: string | undefined
-  let positions = 0
   let images = false
   const parts = partsOf(message)
   const note = (holder: Holder, block: number): void => {
@@ -61,17 +60,15 @@ export function messageView(dialect: Dialect, message: Message): View {
     if (!ttl) return
     const part = parts[block]
     markers ??= []
-    markers.push({ block, position: positions, ttl, refused: !part || !canCarryMarker(part, message) })
+    markers.push({ block, position: block + 1, ttl, refused: !part || !canCarryMarker(part, message) })
   }
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index] as Part
-    if (part.toolCallId === undefined || parts[index - 1]?.type !== part.type) positions++
     if (part.type === "reasoning") {
       const signature = signatureOf(dialect, part)
       if (signature) thinking += `${signature}\n`
     } else if (part.text !== "") content.push(bare(part))
-    const data = part.input ?? (part.output?.type.endsWith("json") ? part.output.value : undefined)
-    if (data !== undefined) ordered.push(data)
+    if (part.input !== undefined) ordered.push(part.input)
     compaction ??= compactionOf(dialect, part)
     images ||= isImage(part)
     if (part.output) {
@@ -82,14 +79,16 @@ export function messageView(dialect: Dialect, message: Message): View {
   }
   note(message, parts.length - 1)
   const role = (message.role === "tool" ? "user" : message.role) as Role
-  return { role, content, ordered, thinking, compaction, positions, markers, images }
+  // Only the Claude API counts parallel tool calls as one position. Too high a count costs no more than a spare marker.
+  return { role, content, ordered, thinking, compaction, positions: parts.length, markers, images }
 }
 
 export function toolView(dialect: Dialect, tool: Tool): View {
   const ttl = markerOf(dialect, tool as Holder)
+  const unmarked = withMarker(dialect, tool as Holder, undefined).providerOptions
   return {
     role: "tool-definition",
-    content: { ...tool, providerOptions: null },
+    content: { ...tool, providerOptions: unmarked?.[dialect.spaces[0] ?? ""] },
     ordered: tool.type === "function" ? tool.inputSchema : tool.args,
     positions: 1,
     markers: ttl ? [{ block: 0, position: 1, ttl }] : undefined,

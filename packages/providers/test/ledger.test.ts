@@ -1,18 +1,16 @@
-import Anthropic from "@anthropic-ai/sdk"
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
-import { prepare, warm } from "warmline/anthropic"
 import { createSimulator } from "warmline/testing"
-import { believed, createWorld, deepFreeze, reorderKeys } from "./support/world.ts"
+import { blocks, drivers } from "./support/drivers.ts"
+import { believed, createWorld, reorderKeys } from "./support/world.ts"
 
-const models = ["claude-opus-5-5", "claude-sonnet-4-6", "claude-fable-5", "claude-next"]
-const tool = (name) => ({ name, description: name, input_schema: { type: "object", properties: { a: {}, b: {} } } })
-const blocks = (content) => (typeof content === "string" ? [{ type: "text", text: content }] : content)
-const unmarked = (value) =>
-  JSON.parse(JSON.stringify(value, (key, item) => (key === "cache_control" ? undefined : item)))
-const spelled = (messages) => unmarked(messages).map(({ role, content }) => ({ role, content: blocks(content) }))
-const hasCompaction = (message) => blocks(message.content).some((block) => block.type === "compaction")
-const total = ({ usage }) => usage.read + usage.written
+const hasCompaction = (message) => JSON.stringify(message).includes('"type":"compaction"')
+
+/** The tokens that a call left in the cache. A model that bills no writes caches all of it, in steps of 128. */
+function total({ api, usage: { read, written, uncached } }) {
+  const unbilled = written === 0 && (api === "chat" || api === "responses")
+  return unbilled ? Math.floor((read + uncached - 3) / 128) * 128 : read + written
+}
 
 /** The texts that the provider reads: the system prompt, and the messages from the last compaction block on. */
 function visible({ system, messages }) {
@@ -20,12 +18,13 @@ function visible({ system, messages }) {
   return [...system, ...live.flatMap((message) => blocks(message.content))].map((block) => block.text ?? "")
 }
 
-function createApp(firstModel) {
+function createApp(driver, firstModel) {
   const world = createWorld()
   let script
   let serial = 0
   const simulator = createSimulator({
     now: () => world.clock.now,
+    strict: driver.strict,
     models: { "claude-next": { bindsThinking: true } },
     reply: () =>
       script ?? [
@@ -33,12 +32,11 @@ function createApp(firstModel) {
         { type: "text", text: "Done." },
       ],
   })
-  const client = new Anthropic({ apiKey: "key", fetch: simulator.fetch, maxRetries: 0 })
   const app = {
     world,
     simulator,
     model: firstModel,
-    tools: [tool("b"), tool("a")],
+    tools: ["b", "a"],
     history: [],
     past: [],
     last: undefined,
@@ -46,48 +44,42 @@ function createApp(firstModel) {
   // Replies are all alike and questions often are, so that different branches share their text.
   const ask = (step) => ({ role: "user", content: step.n % 2 ? "Go on." : `Question ${++serial}` })
 
-  async function send(messages, step, extra = {}) {
+  async function send(messages, step, otherMode) {
     const session = world.serve(step.worker)
-    const params = deepFreeze({ model: app.model, max_tokens: 99, tools: app.tools, messages: [...messages], ...extra })
     const expected = world.expected()
     let receipt
-    let reply
-    if (step.via === "prepare") {
-      const call = await prepare(session, world.ctx, params)
-      reply = await client.beta.messages.create(call.params)
-      receipt = await call.settle(reply)
-    } else {
-      const options = { middleware: [warm(session, world.ctx, { onReceipt: (given) => (receipt = given) })] }
-      reply = await (step.via === "stream"
-        ? client.beta.messages.stream(params, options).finalMessage()
-        : client.beta.messages.create(params, options))
-    }
-    const call = simulator.calls.at(-1)
+    const reply = await driver.send({
+      ...{ fetch: simulator.fetch, session, ctx: world.ctx, model: app.model, tools: app.tools },
+      ...{ turns: [...messages], via: step.via, otherMode, onReceipt: (given) => (receipt = given) },
+    })
+    const sent = simulator.calls.at(-1)
+    const call = { ...sent, request: driver.read(sent.request) }
+    expect(receipt.usage).toEqual(sent.usage)
     const told = believed(visible(call.request))
     for (const name of receipt.deferred) for (const values of [told, expected]) delete values[name]
     expect(told).toEqual(expected)
     expect(receipt.deferred.length === 0 || messages.at(-1).role === "assistant").toBe(true)
     const trusted = [...call.request.system, ...call.request.messages.filter(({ role }) => role === "system")]
     expect(JSON.stringify(trusted)).not.toContain("docs ")
-    expect(JSON.stringify(call.request).match(/secret \d+/g)).toEqual([world.expected().secret])
-    return { call, receipt, reply: { role: "assistant", content: reply.content } }
+    expect(JSON.stringify(sent.request).match(/secret \d+/g)).toEqual([world.expected().secret])
+    return { call, receipt, reply }
   }
 
   /** Sends the history with `added` after it, and checks that warmline only appended too. */
-  async function extend(added, step, extra) {
+  async function extend(added, step, otherMode) {
     const messages = [...app.history, ...added]
-    const { call, receipt, reply } = await send(messages, step, extra)
+    const { call, receipt, reply } = await send(messages, step, otherMode)
     if (app.last) {
-      expect(unmarked(call.request.system)).toEqual(unmarked(app.last.request.system))
+      expect(call.request.system).toEqual(app.last.request.system)
       expect(call.request.tools).toEqual(app.last.request.tools)
-      const before = spelled(app.last.request.messages)
-      expect(spelled(call.request.messages).slice(0, before.length)).toEqual(before)
+      const before = app.last.request.messages
+      expect(call.request.messages.slice(0, before.length)).toEqual(before)
       if (app.last.cached) expect(call.usage.read).toBeGreaterThanOrEqual(total(app.last))
       expect(receipt.omitted.thinking).toBe(app.last.omitted)
     }
     app.past.push(app.history)
     app.history = [...messages, reply]
-    app.last = { ...call, omitted: receipt.omitted.thinking, cached: !extra }
+    app.last = { ...call, omitted: receipt.omitted.thinking, cached: !otherMode }
   }
   const replace = (history) => Object.assign(app, { history, last: undefined })
   const scripted = async (reply, action) => {
@@ -104,18 +96,14 @@ function createApp(firstModel) {
       ])
       await scripted([{ type: "thinking", thinking: "Plan." }, ...uses.flat()], () => extend([ask(step)], step))
       await world.change("git")
-      const calls = app.history.at(-1).content.filter((block) => block.type === "tool_use")
-      await extend(
-        [{ role: "user", content: calls.map(({ id }) => ({ type: "tool_result", tool_use_id: id, content: "ok" })) }],
-        step,
-      )
+      await extend([driver.results(app.history.at(-1))], step)
       app.past.pop()
     },
     plain: (step) => scripted("Fine.", () => extend([ask(step)], step)),
     undo: () => replace(app.past.pop() ?? []),
     branch: (step) => replace(app.past[step.n % app.past.length] ?? []),
     async regenerate(step) {
-      if (app.history.at(-2)?.role !== "user") return
+      if (!/user|tool/.test(app.history.at(-2)?.role)) return
       replace(app.history.slice(0, -1))
       await extend([], step)
       app.past.pop()
@@ -126,11 +114,10 @@ function createApp(firstModel) {
       scripted(529, () => expect(send([...app.history, ask(step)], step)).rejects.toThrow(/529|Scripted/)),
     async prefill(step) {
       const question = ask(step)
-      let answer
-      await scripted("is 42.", async () => {
-        answer = await send([...app.history, question, { role: "assistant", content: "The answer" }], step)
-      })
-      replace([...app.history, question, { role: "assistant", content: `The answer ${answer.reply.content[0].text}` }])
+      await scripted("is 42.", () =>
+        send([...app.history, question, { role: "assistant", content: "The answer" }], step),
+      )
+      replace([...app.history, question, { role: "assistant", content: "The answer is 42." }])
     },
     slide() {
       const start = app.history.findIndex(
@@ -147,6 +134,7 @@ function createApp(firstModel) {
       ])
     },
     async serverCompaction(step) {
+      if (!driver.compacts) return
       const reply = [
         { type: "compaction", content: `Summary ${++serial}` },
         { type: "thinking", thinking: "So." },
@@ -159,23 +147,17 @@ function createApp(firstModel) {
     },
     dropCompacted: () =>
       app.history.some(hasCompaction) && replace(app.history.slice(app.history.findLastIndex(hasCompaction))),
-    switchModel: (step) => Object.assign(app, { model: models[step.n % models.length], last: undefined }),
-    changeTools: (step) => Object.assign(app, { tools: [tool("a"), tool(`c${step.n % 2}`)], last: undefined }),
+    switchModel: (step) => Object.assign(app, { model: driver.models[step.n % driver.models.length], last: undefined }),
+    changeTools: (step) => Object.assign(app, { tools: ["a", `c${step.n % 2}`], last: undefined }),
     reorderTools: () => Object.assign(app, { tools: app.tools.toReversed() }),
     moveMarkers(step) {
-      const marker = (index) => ({ type: "ephemeral", ttl: (step.n + index) % 3 ? "5m" : "1h" })
-      app.history = spelled(app.history).map(({ role, content }, index) => ({
-        role,
-        content: content.with(-1, {
-          ...content.at(-1),
-          ...(index >= app.history.length - step.n && { cache_control: marker(index) }),
-        }),
-      }))
+      const ttl = (index) => index >= app.history.length - step.n && ((step.n + index) % 3 ? "5m" : "1h")
+      app.history = app.history.map((turn, index) => driver.mark(turn, ttl(index)))
       app.marked = true
     },
     async automaticMarker(step) {
       if (app.last) app.last.cached = false
-      await extend([ask(step)], step, { cache_control: { type: "ephemeral", ttl: step.n % 2 ? "1h" : "5m" } })
+      await extend([ask(step)], step, step.n % 2 ? "1h" : "5m")
     },
     database() {
       app.history = reorderKeys(app.history)
@@ -195,7 +177,7 @@ function createApp(firstModel) {
   return app
 }
 
-const kinds = Object.keys(createApp(models[0]).actions)
+const kinds = Object.keys(createApp({}).actions)
 const step = fc.record({
   action: fc.oneof(fc.constant("append"), fc.constantFrom(...kinds), fc.constantFrom(...kinds)),
   change: fc.constantFrom(null, null, "git", "git", "memory", "policy", "docs", "optional", "secret"),
@@ -204,12 +186,16 @@ const step = fc.record({
   n: fc.nat(7),
 })
 
-test("whatever an app does, the model is told the current values, nothing is refused, and appends stay appends", async () => {
+const promise =
+  "whatever an app does, the model is told the current values, nothing is refused, and appends stay appends"
+
+test.each(Object.keys(drivers))(`through %s: ${promise}`, { timeout: 600_000 }, async (name) => {
+  const driver = drivers[name]
   const conversations = fc.asyncProperty(
-    fc.constantFrom(...models),
+    fc.constantFrom(...driver.models),
     fc.array(step, { maxLength: 30, size: "max" }),
     async (model, steps) => {
-      const app = createApp(model)
+      const app = createApp(driver, model)
       for (const step of [...steps, { action: "append", via: "create", worker: 0, n: 0 }]) {
         app.world.clock.now += 1_000
         if (step.change) await app.world.change(step.change)
@@ -224,5 +210,6 @@ test("whatever an app does, the model is told the current values, nothing is ref
       expect(app.world.errors).toEqual([])
     },
   )
-  await fc.assert(conversations, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) })
-}, 600_000)
+  const numRuns = Number(process.env.RUNS ?? (name === "the Anthropic SDK" ? 150 : 30))
+  await fc.assert(conversations, { seed: Number(process.env.SEED ?? 1), numRuns })
+})
