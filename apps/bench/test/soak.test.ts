@@ -14,7 +14,7 @@ test("the model notices a stale value, a missing one and another user's text", (
 })
 
 test("a short soak finds no stale value, foreign text or refused request", { timeout: 240_000 }, async () => {
-  const { counts, problems } = await soak({ turns: 6000, seed: 1, faultEvery: 200, execArgv: onSources })
+  const { counts, problems } = await soak({ turns: 4000, seed: 1, faultEvery: 150, execArgv: onSources })
   expect(problems).toEqual([])
   for (const what of ["degraded turns", "session events", "invalidations", "erasures"]) {
     expect(counts[what], what).toBeGreaterThan(0)

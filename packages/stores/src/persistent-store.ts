@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises"
 import type { AuditRecord } from "@warmline/audit/record"
 import { StoreError } from "@warmline/core/errors"
 import {
@@ -79,11 +80,12 @@ export class EncodedStore implements PersistentStore {
     this.#notes.set(current, { life: row.life, stamp: row.stamp, revision: row.revision, renewed })
     if (renew) {
       const shared = current.memo ? entriesOf(current.memo).filter(hasSharedText) : []
-      // The turn does not wait for this. If it fails, the next turn renews again.
-      this.#texts.keep(space, [...shared, ...row.pins.map((digest) => ({ digest }))]).catch(() => {
+      const kept = this.#texts.keep(space, [...shared, ...row.pins.map((digest) => ({ digest }))]).catch(() => {
         const latest = this.#notes.get(current)
         if (latest) latest.renewed = Number.NEGATIVE_INFINITY
       })
+      // Only a process's first turn waits for this, since it may also be its last. After a failure the next one renews.
+      if (epoch === "") await kept
     }
     const corrupt = reader.faults.size > 0 ? `Could not read ${[...reader.faults].join(", ")}.` : undefined
     return { state: current, invalidations, log, corrupt }
@@ -156,7 +158,9 @@ export class EncodedStore implements PersistentStore {
     // A fork may copy a session after it was listed and before it was removed, so look again.
     for (let pass = 0, before = -1; pass < erasePasses && removed.size > before; pass++) {
       before = removed.size
-      for (const some of chunksOf(await this.sessions(space, prefix), step)) await Promise.all(some.map(remove))
+      for (const some of chunksOf(await this.sessions(space, prefix), step)) {
+        await Promise.all([...some.map(remove), setImmediate()])
+      }
     }
     await this.#backend.scrub?.(space, prefix)
     if (newer) throw newer

@@ -15,6 +15,7 @@ beforeAll(async () => {
 afterAll(() => server.stop())
 
 const fuzzing = { seed: 1, numRuns: Number(process.env.WARMLINE_FUZZ_RUNS ?? 250) }
+vi.setConfig({ testTimeout: fuzzing.numRuns * 240 })
 const session = "warmline:agent/s/chat/"
 const only = async (pattern) => (await server.admin.keys(`warmline:agent/${pattern}`))[0]
 

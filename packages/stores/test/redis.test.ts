@@ -119,6 +119,16 @@ test("renews an active session, and the texts of its memo and its ledger for lon
   for (const key of others) expect((await server.admin.pttl(key)) / space.sessionTtl).toBeCloseTo(0.99, 1)
 })
 
+test("a process that quits after one turn has renewed the session's shared texts", async () => {
+  await agent(redisStore(server.client())).turn()
+  const [text] = await server.admin.keys("warmline:agent/t/*")
+  await server.admin.pexpire(text, 100_000)
+  const client = server.client()
+  await agent(redisStore(client)).registry.session("chat").resolve()
+  client.disconnect()
+  expect(await server.admin.pttl(text)).toBeGreaterThan(space.sessionTtl)
+})
+
 test("gives a lifetime to every key even when sessionTtl is enormous", async () => {
   expect(await agent(redisStore(server.client()), 1, { sessionTtl: 1e300 }).turn()).toEqual(healthy)
   for (const key of await server.admin.keys("*")) expect(await server.admin.pttl(key)).toBeGreaterThan(0)

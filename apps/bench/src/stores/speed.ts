@@ -42,10 +42,12 @@ async function row(server: RedisServer, count: number, kind: Kind): Promise<Arra
   for (const [at, contender] of contenders.entries()) {
     const step = await stepFor(contender, kind)
     timers[at] = async () => {
-      const micros = await timeStep(step, 200, concurrency)
-      // Its last audit records must not be written on the next contender's time.
+      const start = performance.now()
+      const micros = await timeStep(step, 250, concurrency)
+      const turns = ((performance.now() - start) * 1000) / micros
+      // Writing the last audit records is part of the work.
       await contender.flush?.()
-      return 1e6 / micros
+      return (turns * 1000) / (performance.now() - start)
     }
   }
   const rates = Object.values(await interleave(timers, count === 30 ? 5 : 3))

@@ -63,7 +63,11 @@ end
 
 local function range(key, prefix, first, last)
   local found = {}
-  for at = first, last do found[#found + 1] = redis.call('HGET', key, prefix .. at) or '' end
+  for from = first, last, 500 do
+    local names = {}
+    for at = from, math.min(from + 499, last) do names[#names + 1] = string.format('%s%d', prefix, at) end
+    for _, value in ipairs(redis.call('HMGET', key, unpack(names))) do found[#found + 1] = value or '' end
+  end
   return found
 end
 
@@ -148,20 +152,27 @@ end
 
 -- The client sends a command again when its reply was lost, so the latest batch is remembered.
 function steps.record(key, args)
-  local s = session(key)
-  if not s or s.life ~= args[2] or redis.call('HGET', key, 'batch') == args[1] then return 0 end
-  redis.call('HSET', key, 'records', s.records + #args - 2, 'batch', args[1])
+  local life, records, batch = fields(key, 'life', 'records', 'batch')
+  records = count(records)
+  if not records or life ~= args[2] or batch == args[1] then return 0 end
+  local added, dropped = {}, {}
   for at = 3, #args do
-    local number = s.records + at - 2
-    redis.call('HSET', key, 'r:' .. number, args[at])
-    if number > ${maxRecords} then redis.call('HDEL', key, 'r:' .. number - ${maxRecords}) end
+    records = records + 1
+    added[2 * at - 5], added[2 * at - 4] = string.format('r:%d', records), args[at]
+    if records > ${maxRecords} then dropped[#dropped + 1] = string.format('r:%d', records - ${maxRecords}) end
   end
+  redis.call('HSET', key, 'records', string.format('%d', records), 'batch', args[1], unpack(added))
+  if dropped[1] then redis.call('HDEL', key, unpack(dropped)) end
   return 1
 end
 
-function steps.records(key)
+-- A page at a time, so that an audit does not hold up turns. Gives the number to go on after, or 0 at the end.
+function steps.records(key, args)
   local s = session(key)
-  return s and range(key, 'r:', math.max(1, s.records - ${maxRecords - 1}), s.records) or {}
+  if not s then return {0, {}} end
+  local after = math.max(tonumber(args[1]), s.records - ${maxRecords})
+  local last = math.min(after + 50, s.records)
+  return {last < s.records and last or 0, range(key, 'r:', after + 1, last)}
 end
 
 function steps.peek(key)

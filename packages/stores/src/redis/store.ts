@@ -146,7 +146,16 @@ function redisBackend(client: Client): Backend {
       )
     },
 
-    records: (space, session) => onSession("records", space, session),
+    async records(space, session) {
+      const records: string[] = []
+      let after = "0"
+      do {
+        const [next, page] = await onSession<[Int, string[]]>("records", space, session, [after])
+        records.push(...page)
+        after = String(next)
+      } while (after !== "0")
+      return records
+    },
 
     async peek(space, session) {
       const reply = await onSession<[Maybe, string[], ...Int[]] | null>("peek", space, session)

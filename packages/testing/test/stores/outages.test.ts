@@ -172,4 +172,6 @@ test("on a cluster, a frozen master degrades only its own sessions, and its repl
   const fresh = { memory: expect.stringContaining("memory 2"), policy: "policy 2 for acme" }
   expect(await recovered(workers[0], id)).toMatchObject(fresh)
   await expectWorking(fleet, workers, id)
+  await until(() => workers[0].registry("erase", id))
+  expect(await revision()).toBe(null)
 })

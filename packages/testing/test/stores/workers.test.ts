@@ -38,6 +38,11 @@ describe.each(Object.keys(places))("four processes on %s", (name) => {
     expect(fleet.computes).toBe(computes)
   })
 
+  test("half an emoji reads the same from the store as where it was computed", async () => {
+    fleet.text = () => "whole 🙂 and cut \ud83d"
+    for (const worker of workers) expect((await worker.turn(["emoji", "ann"])).memory).toBe("whole 🙂 and cut \ufffd")
+  })
+
   test("none of 10,000 reads after an acknowledged reset is stale", { timeout: 180_000 }, async () => {
     const editions = new Map()
     fleet.text = (_, { tenant }) => String(editions.get(tenant))
