@@ -49,7 +49,7 @@ function auditSimulator({ calls, totals }: Simulator): Report {
   }
   const reader = new RequestLogReader()
   const records = calls.flatMap(({ request, response, betas, time }) => {
-    const record = reader.read({ request: { ...request, betas }, response }, undefined, () => {})
+    const record = reader.read({ request: { ...request, betas }, response }, () => {})
     return record ? [{ ...record, time }] : []
   })
   return auditRecords(records)
