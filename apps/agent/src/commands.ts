@@ -36,13 +36,12 @@ async function audit({ session }: Agent): Promise<void> {
   }
 }
 
-async function sections({ registry, session, conversation: { cwd, mode } }: Agent): Promise<void> {
-  const { sections, userSections } = await registry.preview({ cwd, mode })
-  const sizes = new Map([...sections, ...userSections].map(({ name, text }) => [name, `${text.length} chars`]))
-  const held = new Map((await session.inspect()).map(({ name, why }) => [name, why]))
-  for (const { name, layer, tier, source, placement, cacheBreak } of registry.sections()) {
-    const columns = [layer, tier, source ?? (placement === "user" ? "untrusted" : ""), sizes.get(name) ?? "empty"]
-    print(`${name.padEnd(22)}${columns.map((cell) => cell.padEnd(14)).join("")}${cacheBreak ?? held.get(name) ?? ""}`)
+async function sections({ session }: Agent): Promise<void> {
+  const held = await session.inspect()
+  if (held.length === 0) print("Sections are computed with the first message.")
+  for (const { name, layer, tier, source, placement, bytes, cacheBreak, why } of held) {
+    const columns = [layer, tier, source ?? (placement === "user" ? "untrusted" : ""), `${bytes} bytes`]
+    print(`${name.padEnd(22)}${columns.map((cell) => cell.padEnd(14)).join("")}${cacheBreak ?? why}`)
   }
 }
 

@@ -24,6 +24,15 @@ export interface Probe {
   readonly samples: readonly Sample[]
 }
 
+export interface Probing {
+  /** A file of sample contexts. */
+  readonly ctx?: string | undefined
+  /** How many milliseconds ahead the module's clock is. */
+  readonly shift?: number
+  /** Leaves out the sections that read live data, whose sources may be out of reach. */
+  readonly offline?: boolean
+}
+
 export const moduleHelp = "a JavaScript or TypeScript file whose default export is a registry"
 export const ctxHelp = "a JSON file with a context, or a list of them (default: the module's samples export)"
 
@@ -39,6 +48,11 @@ export function readJson(path: string): unknown {
   }
 }
 
+/** Whether the declaration says that the text comes from something other than the code. */
+export function declaresLive({ fixed, cacheBreak, refreshOn, maxAge, placement }: SectionInfo): boolean {
+  return !fixed && Boolean(cacheBreak || refreshOn.length > 0 || maxAge || placement === "user")
+}
+
 function shiftClock(millis: number): void {
   const real = Date
   const now = (): number => real.now() + millis
@@ -49,7 +63,7 @@ function shiftClock(millis: number): void {
   })
 }
 
-async function evaluate(module: string, ctxFile: string | undefined): Promise<Probe> {
+async function evaluate(module: string, { ctx: ctxFile, offline }: Probing): Promise<Probe> {
   if (!existsSync(module)) throw new Error(`There is no file ${module}. Name ${moduleHelp}.`)
   const { createJiti } = await import("jiti")
   const loader = createJiti(resolve(module), { fsCache: false, interopDefault: false, tsconfigPaths: true })
@@ -72,27 +86,30 @@ async function evaluate(module: string, ctxFile: string | undefined): Promise<Pr
     throw new Error(`Sections use ${keys.join(", ")}. Export \`samples\` from ${module}, or pass --ctx file.json.`)
   }
   const spell = (value: unknown): string => (typeof value === "string" ? JSON.stringify(value) : String(value))
+  // A shared section is still computed, to see whether it varies.
+  const unshared = declared.filter((section) => section.tier === "session" && declaresLive(section))
+  const skip = offline ? [...live, ...unshared.map(({ name }) => name)] : []
   const samples: Sample[] = []
   for (const ctx of contexts) {
-    const { sections, userSections } = await registry.preview(ctx, { now: () => Date.now() })
+    const { sections, userSections } = await registry.preview(ctx, { now: () => Date.now(), skip })
     samples.push({ inputs: Object.fromEntries(keys.map((key) => [key, spell(ctx[key])])), sections, userSections })
   }
   return { declared, live, samples }
 }
 
 /** The child's side of `probe`. It exits at once, whatever connections or timers the module has opened. */
-export async function answerProbe(module: string, ctxFile: string | undefined, shift: number): Promise<void> {
-  if (shift !== 0) shiftClock(shift)
-  const answer = await evaluate(module, ctxFile).catch((error: unknown) => String((error as Error)?.message ?? error))
+export async function answerProbe(module: string, probing: Probing): Promise<void> {
+  if (probing.shift) shiftClock(probing.shift)
+  const answer = await evaluate(module, probing).catch((error: unknown) => String((error as Error)?.message ?? error))
   process.send?.(answer, () => process.exit())
 }
 
 /**
- * Loads the module in a new process, whose clock is `shift` milliseconds ahead, and computes its sections. A process of
- * its own also shows what the module decides while it loads. Whatever it prints goes to stderr.
+ * Loads the module in a new process and computes its sections. A process of its own also shows what the module decides
+ * while it loads. Whatever it prints goes to stderr.
  */
-export async function probe(module: string, ctxFile: string | undefined, shift: number = 0): Promise<Probe> {
-  const args = ["render", `--probe=${shift}`, ...(ctxFile ? [`--ctx=${ctxFile}`] : []), "--", module]
+export async function probe(module: string, probing: Probing): Promise<Probe> {
+  const args = ["render", `--probe=${JSON.stringify(probing)}`, "--", module]
   const child = fork(process.argv[1] as string, args, { stdio: ["ignore", 2, 2, "ipc"] })
   let answer = `${module} ended the process before its sections were computed.` as Probe | string
   child.on("message", (message) => {

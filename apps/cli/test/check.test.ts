@@ -40,6 +40,14 @@ it("writes a sorted lockfile, which holds through live data and CRLF line ends",
   expect(user.check()).toMatchObject({ status: 0, stdout: expect.stringContaining("is up to date") })
 })
 
+it("needs no live data, unless it is asked about sizes", () => {
+  const down = (fields) => `{ ${fields}, compute: () => Promise.reject(new Error("no database")) }`
+  const sections = [rules, down(`name: "a", refreshOn: ["saved"]`), down(`name: "b", shared: true`)]
+  const user = locked(sections, `export const live = ["b"]`)
+  expect(user.check().status).toBe(0)
+  expect(user.check("--budget=99")).toMatchObject({ status: 2, stderr: expect.stringContaining("no database") })
+})
+
 it("exits 1 on drift, with each section's name and diff", () => {
   const user = locked([rules, policy], samples)
   user.write("rules.md", "Be kind.\nBe \u001b[31mthorough.\n")

@@ -24,11 +24,7 @@ export interface SectionInfo {
 }
 
 /** A section as a session holds it. */
-export interface Inspection {
-  readonly name: string
-  readonly tier: Tier
-  readonly version: number
-  readonly cacheBreak: string | undefined
+export interface Inspection extends Omit<SectionInfo, "fixed"> {
   /** The size of its text in UTF-8, and an estimate in tokens. */
   readonly bytes: number
   readonly tokens: number
@@ -42,11 +38,14 @@ export interface Inspection {
   readonly why: string
 }
 
-export function infoOf({ declared, fixed }: Registered): SectionInfo {
-  const { name, tier, layer, order, version, maxAge, source, reason }: Declared = declared
+function declarationOf(declared: Declared): Omit<SectionInfo, "fixed"> {
+  const { name, tier, layer, order, version, maxAge, source, reason: cacheBreak } = declared
   const { uses = [], refreshOn = [], onChange = "append", placement = "system" } = declared
-  const known = { name, tier, layer, order, version, uses, refreshOn, maxAge, onChange, placement, source }
-  return { ...known, cacheBreak: reason, fixed: fixed !== undefined }
+  return { name, tier, layer, order, version, uses, refreshOn, maxAge, onChange, placement, source, cacheBreak }
+}
+
+export function infoOf({ declared, fixed }: Registered): SectionInfo {
+  return { ...declarationOf(declared), fixed: fixed !== undefined }
 }
 
 /** The newest entry of each section, in layout order. */
@@ -54,11 +53,8 @@ export function inspect(entries: readonly Entry[], now: number): Inspection[] {
   const newest = new Map(entries.toSorted((a, b) => a.at - b.at).map((entry) => [entry.section.name, entry]))
   return [...newest.values()]
     .sort((a, b) => compareFrames(frameFor(a.section), frameFor(b.section)))
-    .map(({ section: { name, tier, version, reason }, text, digest, at, why }) => ({
-      name,
-      tier,
-      version,
-      cacheBreak: reason,
+    .map(({ section, text, digest, at, why }) => ({
+      ...declarationOf(section),
       bytes: Buffer.byteLength(text ?? ""),
       tokens: estimateTokens(text?.length ?? 0),
       fingerprint: digest,

@@ -36,6 +36,8 @@ export interface AuditOptions {
 export interface PreviewOptions {
   /** The clock that the computes see, in place of the registry's. */
   readonly now?: (() => number) | undefined
+  /** The names of sections to leave out, without computing them. */
+  readonly skip?: readonly string[] | undefined
 }
 
 export interface Registry<Ctx = DefaultContext> {
@@ -115,15 +117,14 @@ export function registryOn<Ctx>(engine: Engine): Registry<Ctx> {
           ),
       ),
     sections: () => catalog.listing.sections.map(infoOf),
-    preview: Effect.fnUntraced(function* (given?: Ctx, { now = space.now }: PreviewOptions = {}) {
+    preview: Effect.fnUntraced(function* (given?: Ctx, { now = space.now, skip = [] }: PreviewOptions = {}) {
       const { listing } = catalog
       const ctx = copyContext(listing, given as AnyCtx)
       const problem = checkContext(listing, ctx)
       if (problem) return yield* problem
-      const each = { concurrency: "unbounded" } as const
-      return resolvedFrom(
-        yield* Effect.forEach(listing.sections, (section) => Effect.suspend(() => compute(section, ctx, now)), each),
-      )
+      const sections = listing.sections.filter(({ declared }) => !skip.includes(declared.name))
+      const computes = sections.map((section) => Effect.suspend(() => compute(section, ctx, now)))
+      return resolvedFrom(yield* Effect.all(computes, { concurrency: "unbounded" }))
     }),
     flush: () => whileOpen(engine, () => engine.recorder.flush()),
   }

@@ -23,7 +23,8 @@ function describe({ kind, title, diff, fix }: Finding): string {
 }
 
 async function check(module: string, options: Options): Promise<void> {
-  const run = (shift: number): Promise<Probe> => probe(module, options.ctx, shift).then(withUnixLines)
+  const offline = options.budget === undefined && options.model === undefined
+  const run = (shift: number): Promise<Probe> => probe(module, { ctx: options.ctx, shift, offline }).then(withUnixLines)
   // One run at a time, because a module may take a port or a lock when it loads.
   const first = await run(0)
   const locked = options.update ? undefined : readLock(options.lock)

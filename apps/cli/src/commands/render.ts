@@ -49,10 +49,10 @@ export function define(command: Command): void {
     .argument("<module>", moduleHelp)
     .option("--ctx <file>", ctxHelp)
     .option("--json", "print JSON, one item for each context")
-    .addOption(new Option("--probe <shift>").hideHelp())
+    .addOption(new Option("--probe <json>").hideHelp())
     .action(async (module: string, options: Options) => {
-      if (options.probe !== undefined) return answerProbe(module, options.ctx, Number(options.probe))
-      const found = await probe(module, options.ctx)
+      if (options.probe !== undefined) return answerProbe(module, JSON.parse(options.probe))
+      const found = await probe(module, { ctx: options.ctx })
       const prompts = found.samples.map((sample) => summarize(sample, found))
       if (options.json) console.log(JSON.stringify(prompts, null, 2))
       else console.log(printable(prompts.map(describe).join("\n\n").replaceAll("\r\n", "\n")))

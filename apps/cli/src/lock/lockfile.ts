@@ -1,10 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs"
-import type { SectionInfo } from "@warmline/core/inspect"
 import { digest } from "@warmline/layout/digest"
 import { buildPrompt } from "@warmline/layout/prompt"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import { describeInputs, type Probe, readJson, type Sample } from "../probe.ts"
+import { declaresLive, describeInputs, type Probe, readJson, type Sample } from "../probe.ts"
 
 const lockfileVersion = 1
 
@@ -63,11 +62,6 @@ export function textsOf(run: Probe): Map<string, Map<string, string>> {
       texts.get(name)?.set(describeInputs(sample, uses), values.get(name) ?? "")
   }
   return texts
-}
-
-/** Whether the declaration says that the text comes from something other than the code. */
-function declaresLive({ fixed, cacheBreak, refreshOn, maxAge, placement }: SectionInfo): boolean {
-  return !fixed && Boolean(cacheBreak || refreshOn.length > 0 || maxAge || placement === "user")
 }
 
 /** `varying` names the sections that were seen to differ between runs. Defaults are left out, to keep reviews short. */

@@ -36,7 +36,8 @@ function failure(section: Registered, reason: ComputeError["reason"], what: stri
 }
 
 function threw(section: Registered, cause: unknown): Outcome {
-  return failure(section, "threw", `failed: ${messageOf(cause)} (to go on without it, set its onError)`, cause)
+  const advice = section.onError === "fail" ? ' (to go on without it, set its onError to "keep" or "omit")' : ""
+  return failure(section, "threw", `failed: ${messageOf(cause)}${advice}`, cause)
 }
 
 function timedOut(section: Registered): Outcome {

@@ -1,4 +1,3 @@
-// Checked by the compiler, and never run.
 import { createRegistry } from "warmline"
 import type { Registry } from "warmline/effect"
 import { currentDate, directoryListing, environment, gitStatus, projectInstructions } from "warmline/sections"
