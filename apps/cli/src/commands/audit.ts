@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises"
+import { setFlagsFromString } from "node:v8"
 import type { Report } from "@warmline/audit/findings"
 import { acceptedLogs, LogAudit } from "@warmline/audit/logs/log-audit"
 import type { Command } from "commander"
@@ -25,6 +26,8 @@ interface Options {
 const problemsShown = 100
 
 async function run(paths: readonly string[], options: Options, timeline: Timeline | undefined): Promise<ShownReport> {
+  // Parsed lines die at once, so a larger young generation would double the memory and gain next to nothing.
+  setFlagsFromString("--semi-space-growth-factor=1")
   const status = new Status()
   let problems = 0
   const audit = new LogAudit({
