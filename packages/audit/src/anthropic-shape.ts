@@ -53,10 +53,20 @@ export function innerBlocks(block: AnthropicBlock): readonly AnthropicBlock[] {
   return Array.isArray(block.content) ? block.content : []
 }
 
-function unmarked(block: AnthropicBlock): AnthropicBlock {
+function isPlainText(block: AnthropicBlock): boolean {
+  if (block.type !== "text") return false
+  for (const key in block) {
+    const known = key === "type" || key === "text" || key === "cache_control"
+    if (!known && (block[key as keyof AnthropicBlock] ?? null) !== null) return false
+  }
+  return true
+}
+
+/** A block without its markers. Plain text is only its string, which is much quicker to digest. */
+function unmarked(block: AnthropicBlock): unknown {
+  if (isPlainText(block)) return block.text
   const bare = block.cache_control ? { ...block, cache_control: null } : block
-  if (block.type === "tool_result" && typeof block.content === "string")
-    return { ...bare, content: blocksOf(block.content) }
+  if (block.type === "tool_result" && typeof block.content === "string") return { ...bare, content: [block.content] }
   return Array.isArray(block.content) ? { ...bare, content: block.content.map(unmarked) } : bare
 }
 

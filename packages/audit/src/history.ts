@@ -3,7 +3,7 @@ import { digest } from "@warmline/layout/digest"
 import { forgesNote } from "@warmline/layout/tags"
 import type { Ttl } from "@warmline/models/cost"
 import { LRUCache } from "lru-cache"
-import { canonical, keyOrder, snapshot, unchanged } from "./snapshot.ts"
+import { canonical, keyOrder, snapshot, someString, unchanged } from "./snapshot.ts"
 
 /** Tool results count as `user`, and tool calls as `assistant`. */
 export type Role = "user" | "assistant" | "system" | "tool-definition"
@@ -61,39 +61,67 @@ export interface Seen {
   readonly markers: View["markers"]
 }
 
-interface Held extends Seen {
+/** Hashing many short items together takes a third of the time. Digests depend on this number. */
+const runChars = 2048
+
+const illFormed = (text: string): boolean => !text.isWellFormed()
+const illFormedOrForged = (text: string): boolean => illFormed(text) || forgesNote(text)
+
+/** Few of a long list's digests are ever asked for, so each is made on demand, from the last that ended a run. */
+class Held implements Seen {
+  readonly role: Role
+  readonly thinking: string | undefined
+  readonly compaction: string | undefined
+  readonly unsafe: boolean
+  readonly chars: number
+  readonly positions: number
+  readonly images: boolean
+  readonly markers: View["markers"]
   readonly copy: unknown
-  readonly exact: number
+  /** A checksum of what `history` ignores. */
+  readonly #exact: number
+  /** The digest that ended the last run, and the text since. It shares the items' own strings. */
+  #run: string
+  #history: string | undefined
+
+  constructor(view: View, copy: unknown, before: Held | undefined) {
+    const text = canonical(view.content)
+    const chain = view.compaction === undefined ? before : undefined
+    const unseen = keyOrder(view.ordered) + (view.thinking ?? "")
+    const exact = chain ? chain.#exact : 0
+    this.role = view.role
+    this.thinking = view.thinking ? digest(view.thinking.split("\n", 1)[0] as string) : undefined
+    this.compaction = view.compaction === undefined ? undefined : digest(view.compaction)
+    this.unsafe = someString(view.content, view.role === "user" ? illFormedOrForged : illFormed)
+    this.chars = (before?.chars ?? 0) + text.length
+    this.positions = (before?.positions ?? 0) + view.positions
+    this.images = before?.images === true || view.images === true
+    this.markers = view.markers
+    this.copy = copy
+    this.#exact = unseen ? crc32(unseen, exact) : exact
+    this.#run = (chain ? chain.#run : "") + (view.role + text)
+    if (this.#run.length >= runChars) this.#run = this.history
+  }
+
+  get history(): string {
+    // Hashing flattens the string that it is given. Were that the run itself, each item would keep a copy of it.
+    this.#history ??= digest(`${this.#run}.`)
+    return this.#history
+  }
+
+  get prefix(): string {
+    return this.#exact === 0 ? this.history : `${this.history}.${this.#exact.toString(36)}`
+  }
 }
 
-/** Reads one item that follows `before`. */
-export function see<Item>(shape: Shape<Item>, item: Item, before: Pick<Seen, "history"> | undefined): Seen {
+/** Reads one item that follows `before`, which came from here or from a `HistoryReader`. */
+export function see<Item>(shape: Shape<Item>, item: Item, before: Seen | undefined): Seen {
   return hold(shape, item, before as Held | undefined)
 }
 
 function hold<Item>(shape: Shape<Item>, item: Item, before: Held | undefined): Held {
   const copy = snapshot(item)
-  const view = shape(item)
-  const text = canonical(view.content)
-  const chain = view.compaction === undefined ? before : undefined
-  const history = digest(`${chain?.history ?? ""}${view.role}${text}`)
-  const thinking = view.thinking ? digest(view.thinking.split("\n", 1)[0] as string) : undefined
-  const unseen = keyOrder(view.ordered) + (view.thinking ?? "")
-  const exact = unseen ? crc32(unseen, chain?.exact) : (chain?.exact ?? 0)
-  return {
-    role: view.role,
-    history,
-    prefix: exact === 0 ? history : `${history}.${exact.toString(36)}`,
-    thinking,
-    compaction: view.compaction === undefined ? undefined : digest(view.compaction),
-    unsafe: !text.isWellFormed() || (view.role === "user" && forgesNote(text)),
-    chars: (before?.chars ?? 0) + text.length,
-    positions: (before?.positions ?? 0) + view.positions,
-    images: before?.images === true || view.images === true,
-    markers: view.markers,
-    copy,
-    exact,
-  }
+  return new Held(shape(item), copy, before)
 }
 
 /** Room for a conversation and the side calls made beside it. */
@@ -121,7 +149,7 @@ export class HistoryReader {
       const old: Held | undefined = aligned ? known[index] : undefined
       const held: Held = old && unchanged(old.copy, item) ? old : hold(shape, item, list[index - 1])
       // A moved marker changes a message but not its digests, so the rest of the list still holds.
-      aligned = held === old || (held.prefix === old?.prefix && held.positions === old.positions)
+      aligned = held === old || (old?.positions === held.positions && old.prefix === held.prefix)
       list.push(held)
     }
     const others = lists.filter((other) => other[0]?.history !== list[0]?.history)

@@ -46,6 +46,20 @@ export function unchanged(copy: unknown, value: unknown): boolean {
   return index === items.length
 }
 
+/** The keys that have a value, sorted. For the few that most objects have, `sort` costs more than all the rest. */
+function filledKeys(tree: Tree): string[] {
+  const keys: string[] = []
+  for (const key in tree) if (tree[key] !== undefined && tree[key] !== null) keys.push(key)
+  if (keys.length > 8) return keys.sort()
+  for (let next = 1; next < keys.length; next++) {
+    const key = keys[next] as string
+    let index = next
+    for (; index > 0 && (keys[index - 1] as string) > key; index--) keys[index] = keys[index - 1] as string
+    keys[index] = key
+  }
+  return keys
+}
+
 /**
  * A string that is equal for equal data, whatever a database did to it: keys are sorted and empty ones dropped.
  * Text is prefixed with its length and not escaped, which makes this several times quicker than JSON.
@@ -62,10 +76,7 @@ export function canonical(value: unknown): string {
   const data = plain(value)
   if (data !== value) return canonical(data)
   let text = "{"
-  for (const key of Object.keys(value).sort()) {
-    const item = (value as Tree)[key]
-    if (item !== undefined && item !== null) text += `${key.length}"${key}${canonical(item)}`
-  }
+  for (const key of filledKeys(value as Tree)) text += `${key.length}"${key}${canonical((value as Tree)[key])}`
   return `${text}}`
 }
 
@@ -77,4 +88,15 @@ export function keyOrder(value: unknown): string {
   else
     for (const key in value) if ((value as Tree)[key] !== undefined) text += `${key},${keyOrder((value as Tree)[key])};`
   return text
+}
+
+/** Whether any string in JSON-like data passes `test`. */
+export function someString(value: unknown, test: (text: string) => boolean): boolean {
+  if (typeof value === "string") return test(value)
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return false
+  if (Array.isArray(value)) return value.some((item) => someString(item, test))
+  const data = plain(value)
+  if (data !== value) return someString(data, test)
+  for (const key in value) if (someString((value as Tree)[key], test)) return true
+  return false
 }

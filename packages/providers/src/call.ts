@@ -204,7 +204,7 @@ export const beginCall = Effect.fnUntraced(function* <Message, Tool>(
     if (intent.purpose === "count") return receipt
     if (!engine.closed) {
       engine.recorder.add(local, finishCall(draft, outcome))
-      if (reply && !intent.purpose) yield* record(see(format.messageShape, reply, { history: checkpoint.history }))
+      if (reply && !intent.purpose) yield* record(see(format.messageShape, reply, history[decision.length - 1]))
     }
     if (intent.onReceipt) deliver(intent.onReceipt, receipt, engine.onError)
     return receipt

@@ -20,7 +20,7 @@ function visible({ system, messages }) {
 
 function createApp(driver, firstModel) {
   const world = createWorld()
-  let script
+  let script = null
   let serial = 0
   const simulator = createSimulator({
     now: () => world.clock.now,
@@ -47,7 +47,7 @@ function createApp(driver, firstModel) {
   async function send(messages, step, otherMode) {
     const session = world.serve(step.worker)
     const expected = world.expected()
-    let receipt
+    let receipt = null
     const reply = await driver.send({
       ...{ fetch: simulator.fetch, session, ctx: world.ctx, model: app.model, tools: app.tools },
       ...{ turns: [...messages], via: step.via, otherMode, onReceipt: (given) => (receipt = given) },
@@ -84,7 +84,7 @@ function createApp(driver, firstModel) {
   const replace = (history) => Object.assign(app, { history, last: undefined })
   const scripted = async (reply, action) => {
     script = reply
-    await action().finally(() => (script = undefined))
+    await action().finally(() => (script = null))
   }
 
   app.actions = {

@@ -1,9 +1,18 @@
+import type { View } from "@warmline/audit/history"
 import { type OpenAIItem, type OpenAIPart, type OpenAITool, openaiItem, openaiTool } from "@warmline/audit/openai-shape"
 import { type Format, joinTexts, mapStrings } from "../format.ts"
 
 export type OpenAIFormat = Format<OpenAIItem, OpenAITool>
 
 const breakpoint = { mode: "explicit" }
+
+/** `openaiItem`, with a short cut to the same view for the commonest item: a role and a string. */
+function shape(item: OpenAIItem): View {
+  const { role, content } = item
+  const plain = (role === "user" || role === "assistant") && typeof content === "string"
+  if (!plain || Object.keys(item).length > 2) return openaiItem(item)
+  return { role, content: { content: [content], role }, compaction: undefined, positions: 1, markers: undefined }
+}
 
 /** The field whose parts can carry a breakpoint. What the model wrote cannot. */
 function markable({ role, type }: OpenAIItem): "content" | "output" | undefined {
@@ -17,7 +26,7 @@ function formatFor(type: "input_text" | "text"): OpenAIFormat {
     typeof content === "string" ? [{ type, text: content }] : Array.isArray(content) ? content : []
   return {
     name: "openai",
-    messageShape: openaiItem,
+    messageShape: shape,
     toolShape: openaiTool,
     // Reasoning is not bound to the prefix here, and the items after it are refused without it.
     withoutThinking: (item) => item,
