@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs"
+import { formatReport } from "warmline"
 import { type Agent, send, textOf, turn } from "./agent.ts"
 import { applyPatch } from "./patch.ts"
 import { type Mode, modes } from "./prompt.ts"
 import { print } from "./terminal.ts"
-
-const dollars = (amount: number | null): string => (amount === null ? "unknown" : `$${amount.toFixed(4)}`)
 
 async function clear({ session, conversation }: Agent): Promise<void> {
   await session.clear()
@@ -27,13 +26,7 @@ async function compact(agent: Agent): Promise<void> {
 }
 
 async function audit({ session }: Agent): Promise<void> {
-  const { calls, usage, costUsd, breaks, sections } = await session.audit()
-  print(`${calls} calls, ${usage.read} tokens read from cache, ${usage.written} written, cost ${dollars(costUsd)}`)
-  if (breaks.length === 0) print("No cache breaks.")
-  for (const { call, summary, costUsd, fix } of breaks) print(`Call ${call}: ${summary} (${dollars(costUsd)}). ${fix}`)
-  for (const { name, notes, breaks } of sections) {
-    if (notes + breaks > 0) print(`${name}: notes=${notes} breaks=${breaks}`)
-  }
+  print(formatReport(await session.audit()))
 }
 
 async function sections({ session }: Agent): Promise<void> {

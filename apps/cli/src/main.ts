@@ -1,7 +1,7 @@
 #!/usr/bin/env node
+import { printable } from "@warmline/layout/terminal"
 import { Command, CommanderError } from "commander"
 import manifest from "../../../package.json" with { type: "json" }
-import { printable } from "./terminal.ts"
 
 interface Module {
   define(command: Command): void

@@ -100,6 +100,7 @@ export function openTelemetry({ tracer, meter }: OpenTelemetry, registry: string
     record(record) {
       const verdict = meter && auditor.add(record)
       if (!verdict) return
+      auditor.forgetBreaks()
       if (record.kind === "call") {
         const attributes = { ...base, "gen_ai.request.model": record.model }
         for (const usage of [record.usage, ...(record.extra ?? [])]) {

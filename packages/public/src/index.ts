@@ -1,5 +1,6 @@
 export type { AuditRecord, CallRecord } from "@warmline/audit/record"
-export { auditRecords, type Cause, type Report } from "@warmline/audit/report"
+export { auditRecords, type Break, type Cause, type Report, type SectionReport } from "@warmline/audit/report"
+export { formatReport } from "@warmline/audit/text"
 export {
   ClosedError,
   ComputeError,

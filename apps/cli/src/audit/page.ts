@@ -1,7 +1,6 @@
 import { hash } from "node:crypto"
 import { readFileSync } from "node:fs"
 import { createRequire } from "node:module"
-import type { AuditRecord } from "@warmline/audit/record"
 import {
   breakTable,
   byCause,
@@ -17,10 +16,11 @@ import {
   type Table,
   usd,
   worstFirst,
-} from "./figures.ts"
+} from "@warmline/audit/figures"
+import type { AuditRecord } from "@warmline/audit/record"
+import { differenceText } from "@warmline/audit/text"
 import { drawTimeline } from "./page-script.js"
 import { pageStyle } from "./page-style.ts"
-import { differenceText } from "./text.ts"
 
 /** The input tokens of each call that has usage, in columns. */
 export class Timeline {

@@ -1,10 +1,10 @@
 import { createReadStream } from "node:fs"
 import { stat } from "node:fs/promises"
+import { type ShownReport, worstFirst } from "@warmline/audit/figures"
 import type { Break, Report } from "@warmline/audit/findings"
 import { compareRequests, outlineBody } from "@warmline/audit/logs/diff"
 import { type Fields, isRequestLine, requestOf } from "@warmline/audit/logs/fields"
 import { forEachLine } from "@warmline/audit/logs/text-lines"
-import { type ShownReport, worstFirst } from "./figures.ts"
 
 type Source = NonNullable<Break["source"]>
 

@@ -1,14 +1,14 @@
 import { writeFile } from "node:fs/promises"
 import { setFlagsFromString } from "node:v8"
+import { count, type ShownReport, usd } from "@warmline/audit/figures"
 import type { Report } from "@warmline/audit/findings"
 import { acceptedLogs, LogAudit } from "@warmline/audit/logs/log-audit"
+import { formatReport } from "@warmline/audit/text"
+import { printable } from "@warmline/layout/terminal"
 import type { Command } from "commander"
-import { count, type ShownReport, usd } from "../audit/figures.ts"
 import { readLogs, Status } from "../audit/files.ts"
 import { type Limit, parseLimit, parseSince, parseTop } from "../audit/options.ts"
 import { reportPage, Timeline } from "../audit/page.ts"
-import { reportText } from "../audit/text.ts"
-import { printable } from "../terminal.ts"
 
 interface Options {
   readonly store?: string
@@ -99,7 +99,7 @@ export function define(command: Command): void {
       if (paths.some((path) => /^\w+:\/\//.test(path))) throw new Error("Give a store's URL with --store.")
       const timeline = options.html === undefined ? undefined : new Timeline()
       const report = await run(paths, options, timeline)
-      console.log(options.json ? printable(JSON.stringify(report, null, 2)) : reportText(report, options.top))
+      console.log(options.json ? printable(JSON.stringify(report, null, 2)) : formatReport(report, options.top))
       if (options.html !== undefined && timeline) await writeFile(options.html, reportPage(report, timeline))
       if (options.maxWaste) checkWaste(report, options.maxWaste)
     })

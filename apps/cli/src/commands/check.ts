@@ -1,8 +1,8 @@
+import { printable } from "@warmline/layout/terminal"
 import type { Command } from "commander"
 import { differences, drift, type Finding, instructions, type Limits, sizes, unstable } from "../lock/findings.ts"
 import { lockOf, readLock, withUnixLines, writeLock } from "../lock/lockfile.ts"
 import { ctxHelp, moduleHelp, type Probe, probe } from "../probe.ts"
-import { printable } from "../terminal.ts"
 import { wholeNumber } from "../whole-number.ts"
 
 interface Options extends Limits {

@@ -1,9 +1,9 @@
 import type { Report } from "@warmline/audit/report"
+import { table } from "@warmline/layout/terminal"
 import { costUsd } from "@warmline/models/cost"
 import { modelFor } from "@warmline/models/model"
 import type { Command } from "commander"
 import { appended, model, type Outcome, play, rebuilt } from "../demo/play.ts"
-import { table } from "../terminal.ts"
 
 function auditTable({ sections }: Report): string {
   const rows = sections

@@ -2,9 +2,9 @@ import { readFile } from "node:fs/promises"
 import { compareRequests, outlineBody } from "@warmline/audit/logs/diff"
 import { isFields, requestOf } from "@warmline/audit/logs/fields"
 import type { Outline } from "@warmline/audit/outline"
+import { differenceText } from "@warmline/audit/text"
+import { printable } from "@warmline/layout/terminal"
 import type { Command } from "commander"
-import { differenceText } from "../audit/text.ts"
-import { printable } from "../terminal.ts"
 
 async function readRequest(file: string): Promise<Outline<unknown, unknown>> {
   const text = new TextDecoder().decode(await readFile(file))

@@ -1,8 +1,8 @@
 import { buildPrompt } from "@warmline/layout/prompt"
+import { printable, table } from "@warmline/layout/terminal"
 import { estimateTokens } from "@warmline/layout/tokens"
 import { type Command, Option } from "commander"
 import { answerProbe, ctxHelp, describeInputs, moduleHelp, type Probe, probe, type Sample } from "../probe.ts"
-import { printable, table } from "../terminal.ts"
 
 interface Options {
   readonly ctx?: string

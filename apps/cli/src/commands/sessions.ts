@@ -3,11 +3,11 @@ import { createRegistry } from "@warmline/core/promise"
 import { sessionRef } from "@warmline/core/session-id"
 import { parseSessionKey } from "@warmline/core/session-key"
 import type { Space } from "@warmline/core/store"
+import { printable, table } from "@warmline/layout/terminal"
 import type { PersistentStore } from "@warmline/stores/persistent-store"
 import { type Command, InvalidArgumentError } from "commander"
 import * as Duration from "effect/Duration"
 import { chooseRegistry, openStore } from "../open-store.ts"
-import { printable, table } from "../terminal.ts"
 
 interface Options {
   readonly registry?: string

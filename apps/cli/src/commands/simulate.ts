@@ -2,11 +2,11 @@ import { once } from "node:events"
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http"
 import type { AddressInfo } from "node:net"
 import { pipeline } from "node:stream/promises"
+import { printable } from "@warmline/layout/terminal"
 import { largestBody } from "@warmline/testing/simulator/http"
 import { createSimulator } from "@warmline/testing/simulator/simulator"
 import type { SimulatedCall, Simulator } from "@warmline/testing/simulator/types"
 import type { Command } from "commander"
-import { printable } from "../terminal.ts"
 import { wholeNumber } from "../whole-number.ts"
 
 interface Options {

@@ -80,6 +80,11 @@ export class Auditor {
     if (this.#counts(record.time)) this.#spend(record.model, { uncached: 0, written: 0, read: 0, output: moreOutput })
   }
 
+  /** For an auditor that lives as long as its process and acts on each verdict: nothing then grows. */
+  forgetBreaks(): void {
+    this.#breaks.length = 0
+  }
+
   report(): Report {
     const total = (expected: boolean): number | null =>
       this.#breaks.reduce<number | null>(

@@ -1,6 +1,4 @@
-import type { RequestDifference } from "@warmline/audit/logs/diff"
-import { slights } from "@warmline/audit/wording"
-import { printable, table } from "../terminal.ts"
+import { printable, table } from "@warmline/layout/terminal"
 import {
   breakTable,
   byCause,
@@ -16,6 +14,8 @@ import {
   usd,
   worstFirst,
 } from "./figures.ts"
+import type { RequestDifference } from "./logs/diff.ts"
+import { slights } from "./wording.ts"
 
 export function differenceText({ path, line, column, a, b, offset, only }: RequestDifference): string {
   const place = `${path}${line === undefined ? "" : `, line ${line}, column ${column}`}${only ? ` (${slights[only]})` : ""}`
@@ -27,7 +27,7 @@ function tableText({ head, rows, figures }: Table): string {
 }
 
 function more(shown: number, all: number): string {
-  return all > shown ? `\n... and ${count(all - shown)} more. Raise --top, or use --json.` : ""
+  return all > shown ? `\n... and ${count(all - shown)} more. Raise --top, or read the report as data.` : ""
 }
 
 function breaksText(title: string, breaks: readonly ShownBreak[], top: number): string[] {
@@ -40,7 +40,7 @@ function breaksText(title: string, breaks: readonly ShownBreak[], top: number): 
 }
 
 /** The report for a terminal, with at most `top` rows in each table. */
-export function reportText(report: ShownReport, top = 20): string {
+export function formatReport(report: ShownReport, top = 20): string {
   const { calls, usage, costUsd, wasteUsd, sections } = report
   const waste = report.breaks.filter(({ expected }) => !expected)
   const expected = report.breaks.filter(({ expected }) => expected)

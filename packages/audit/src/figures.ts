@@ -1,6 +1,6 @@
-import { addUsd, type Break, type Report, type Stranded } from "@warmline/audit/findings"
-import type { RequestDifference } from "@warmline/audit/logs/diff"
-import { describePlace } from "@warmline/audit/wording"
+import { addUsd, type Break, type Report, type Stranded } from "./findings.ts"
+import type { RequestDifference } from "./logs/diff.ts"
+import { describePlace } from "./wording.ts"
 
 /** A break, with the text that differed if that was asked for. */
 export interface ShownBreak extends Break {
@@ -20,9 +20,11 @@ export interface Group {
   readonly costUsd: number | null
 }
 
-const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 })
+/** Made on first use: it takes longer than importing the rest of warmline. */
+let whole: Intl.NumberFormat | undefined
 
 export function count(value: number | null): string {
+  whole ??= new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 })
   return value === null ? "?" : whole.format(value)
 }
 
@@ -94,7 +96,7 @@ export function remarks(report: Report): string[] {
       `No price is known for ${unpricedModels
         .slice(0, 10)
         .map((model) => JSON.stringify(model))
-        .join(", ")}. Give prices with --models.`,
+        .join(", ")}. Give prices with --models, or in the registry's \`models\`.`,
   ].filter((remark) => typeof remark === "string")
 }
 
