@@ -73,8 +73,9 @@ export type TextOf = (value: Stored<Value>) => string | undefined
 export class Restorer {
   readonly #sections = new LRUCache<string, Declared>({ maxSize: 2 ** 21, sizeCalculation: (_, key) => key.length })
   readonly #entries = new LRUCache<string, Entry>({
+    max: 4096,
     maxSize: 2 ** 24,
-    sizeCalculation: (entry, key) => 1024 + key.length + (entry.text?.length ?? 0),
+    sizeCalculation: (entry, key) => key.length + (entry.text?.length ?? 0),
   })
 
   /** Undefined if the text is missing or does not match its digest. */

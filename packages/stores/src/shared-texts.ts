@@ -20,8 +20,9 @@ interface Copy {
 export class SharedTexts {
   readonly #backend: Backend
   readonly #copies = new LRUCache<string, Copy>({
+    max: 4096,
     maxSize: 2 ** 25,
-    sizeCalculation: (copy) => 4096 + (copy.text?.length ?? 0),
+    sizeCalculation: (copy) => 1 + (copy.text?.length ?? 0),
   })
   #era = 0
 
