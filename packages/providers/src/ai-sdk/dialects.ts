@@ -12,6 +12,8 @@ export interface Dialect {
   readonly spaces: readonly string[]
   /** The names that a marker can have. */
   readonly keys: readonly string[]
+  /** It accepts any markers that the app places, so those are never changed. */
+  readonly keepsOwn?: true
   marker(ttl: Ttl): object
 }
 
@@ -32,6 +34,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
     name: "openai",
     spaces: ["openai", "azure"],
     keys: ["promptCacheBreakpoint"],
+    keepsOwn: true,
     marker: () => ({ mode: "explicit" }),
   },
   other: { name: "other", spaces: [], keys: [], marker: () => ({}) },

@@ -37,8 +37,6 @@ function remark(dialect: Dialect, message: Message, ttls: ReadonlyArray<Ttl | un
 }
 
 function formatFor(dialect: Dialect): Format<Message, Tool> {
-  // OpenAI accepts the app's own breakpoints as they are.
-  const keepsOwn = dialect.name === "openai"
   return {
     name: `ai-sdk ${dialect.name}`,
     messageShape: (message) => messageView(dialect, message),
@@ -57,7 +55,7 @@ function formatFor(dialect: Dialect): Format<Message, Tool> {
     },
     systemNote: (text) => ({ role: "system", content: text }),
     mark: (message, ttl) => mark(dialect, message, ttl),
-    remark: (message, ttls) => (keepsOwn ? message : remark(dialect, message, ttls)),
+    remark: (message, ttls) => (dialect.keepsOwn ? message : remark(dialect, message, ttls)),
     markTool: (tool, ttl) => (tool.type === "function" ? withMarker(dialect, tool, ttl) : tool),
   }
 }

@@ -83,7 +83,7 @@ export function translate(params: Params, modelId: string, route: Route): Transl
   function head(system: Call<Message, Tool>["wire"]["system"]): Message[] {
     const blocks = system.map(({ text, ttl }, index): Message => {
       const message = { ...own[index], role: "system", content: text.toWellFormed() }
-      return withMarker(dialect, message, ttl)
+      return own[index] && dialect.keepsOwn ? message : withMarker(dialect, message, ttl)
     })
     if (dialect.name !== "other") return blocks
     // Many chat templates take one system message only.

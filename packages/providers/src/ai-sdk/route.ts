@@ -37,7 +37,7 @@ interface Circumstances {
 type Rules = (circumstances: Circumstances) => { facts: Facts; added?(call: Call<Message, Tool>): Values }
 
 const systemBeta = "mid-conversation-system-2026-04-07"
-const history = "append each result's `response.messages` to `messages`"
+const history = "append each result's `responseMessages` to `messages`"
 
 function refuseServerHistory(own: Values, fields: readonly string[]): void {
   const field = fields.find((name) => own[name])

@@ -29,10 +29,12 @@ export function cachingOf({ breakpoints, responses, options, retention, ttl }: C
   if (!breakpoints) return { slots: 0, lifetime: (retention === "24h" ? 24 * 60 : 5) * minute, lengthen: false }
   // Twelve hours is the shortest lifetime that covers one, and only Responses has it.
   const lengthen = responses && ttl === "1h" && options?.ttl === undefined
-  const lifetime = (lengthen || options?.ttl === "12h" ? 12 * 60 : 30) * minute
+  const long = lengthen || options?.ttl === "12h"
   // No number of breakpoints is refused. An entry is found only at a breakpoint, and the latest 80 are tried.
-  const common = { slots: Infinity, lifetime, lengthen }
-  return options?.mode === "explicit" ? { ...common, reach: 1 } : { ...common, reach: 80, automatic: "5m" }
+  const common = { slots: Infinity, lifetime: (long ? 12 * 60 : 30) * minute, lengthen }
+  return options?.mode === "explicit"
+    ? { ...common, reach: 1 }
+    : { ...common, reach: 80, automatic: long ? "1h" : "5m" }
 }
 
 /**

@@ -155,10 +155,10 @@ function aiSdkWith({ create, marker, options = () => undefined, ...driver }) {
         tools: Object.fromEntries(tools.map((name) => [name, { description: name, inputSchema: jsonSchema(schema) }])),
         ...{ maxRetries: 0, maxOutputTokens: 99 },
       }
-      if (via !== "stream") return (await generateText(params)).response.messages[0]
+      if (via !== "stream") return (await generateText(params)).responseMessages[0]
       const result = streamText({ ...params, onError() {} })
       for await (const part of result.fullStream) if (part.type === "error") throw part.error
-      return (await result.response).messages[0]
+      return (await result.responseMessages)[0]
     },
     results: ({ content }) => ({
       role: "tool",
