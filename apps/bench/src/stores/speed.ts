@@ -8,13 +8,13 @@ import type { RedisServer } from "../../../../packages/stores/test/redis-server.
 import { figure, interleave, printTable, type Step, timeStep } from "../measure.ts"
 import { bentocache, type Contender, cacheManager, handWritten, warmline, workload } from "./contenders.ts"
 
-export const turnKinds = ["warm", "2 volatile", "cold", "just cleared"] as const
+const turnKinds = ["warm", "2 volatile", "cold", "just cleared"] as const
 type Kind = (typeof turnKinds)[number]
 
 const concurrency = 64
-const sessions = Array.from({ length: 256 }, () => randomUUID())
+const fewSessions = 256
 
-async function stepFor(contender: Contender, kind: Kind): Promise<Step> {
+async function stepFor(contender: Contender, kind: Kind, sessions: readonly string[]): Promise<Step> {
   if (kind !== "cold") for (const session of sessions) await contender.turn(session)
   let next = 0
   return async () => {
@@ -26,46 +26,64 @@ async function stepFor(contender: Contender, kind: Kind): Promise<Step> {
   }
 }
 
-async function row(server: RedisServer, count: number, kind: Kind): Promise<Array<string | number>> {
-  await server.admin.flushall()
-  const folder = mkdtempSync(join(tmpdir(), "warmline-bench-"))
-  const sections = workload(count, kind === "2 volatile" ? 2 : 0)
-  const contenders = [
-    warmline(sections, redisStore(server.client())),
-    handWritten(sections, server.client()),
-    await cacheManager(sections, server),
-    await bentocache(sections, server, false),
-    await bentocache(sections, server, true),
-    warmline(sections, sqliteStore(join(folder, "store.db"))),
-  ]
+/** The first contender's speed against the second's, and then each one's turns per second. */
+async function compare(contenders: readonly Contender[], kind: Kind, active: number): Promise<Array<string | number>> {
+  const sessions = Array.from({ length: active }, () => randomUUID())
   const timers: Record<number, () => Promise<number>> = {}
   for (const [at, contender] of contenders.entries()) {
-    const step = await stepFor(contender, kind)
+    const step = await stepFor(contender, kind, sessions)
     timers[at] = async () => {
       const start = performance.now()
-      const micros = await timeStep(step, 250, concurrency)
+      const micros = await timeStep(step, active > fewSessions ? 1000 : 200, concurrency)
       const turns = ((performance.now() - start) * 1000) / micros
       // Writing the last audit records is part of the work.
       await contender.flush?.()
       return (turns * 1000) / (performance.now() - start)
     }
   }
-  const rates = Object.values(await interleave(timers, count === 30 ? 5 : 3))
+  const rates = Object.values(await interleave(timers, 5))
   for (const contender of contenders) await contender.close()
-  rmSync(folder, { recursive: true })
   const [ours = 0, theirs = 0] = rates
-  return [String(count), kind, `${figure(ours / theirs)}×`, ...rates]
+  return [`${figure(ours / theirs)}×`, ...rates]
+}
+
+const head = ["Turn", "Against hand-written", "warmline on Redis", "hand-written"]
+
+async function mainPair(server: RedisServer, count: number, kind: Kind) {
+  await server.admin.flushall("SYNC")
+  const sections = workload(count, kind === "2 volatile" ? 2 : 0)
+  return { sections, pair: [warmline(sections, redisStore(server.client())), handWritten(sections, server.client())] }
 }
 
 /** Prints turns per second for every contender. A just-cleared turn includes its clear. */
-export async function printSpeed(
-  server: RedisServer,
-  counts: readonly number[],
-  kinds: readonly Kind[],
-): Promise<void> {
+export async function printSpeed(server: RedisServer): Promise<void> {
   const rows = []
-  for (const count of counts) for (const kind of kinds) rows.push(await row(server, count, kind))
-  const peers = ["hand-written", "cache-manager", "bentocache", "bentocache with a local tier"]
-  const head = ["Sections", "Turn", "Against hand-written", "warmline on Redis", ...peers, "warmline on SQLite"]
-  printTable(`Turns per second, ${concurrency} at once (targets at 30 sections: 5× warm, 2× volatile)`, head, rows)
+  for (const count of [5, 30, 300]) {
+    for (const kind of turnKinds) {
+      const folder = mkdtempSync(join(tmpdir(), "warmline-bench-"))
+      const { sections, pair } = await mainPair(server, count, kind)
+      const others = [
+        await cacheManager(sections, server),
+        await bentocache(sections, server, false),
+        await bentocache(sections, server, true),
+        warmline(sections, sqliteStore(join(folder, "store.db"))),
+      ]
+      rows.push([String(count), kind, ...(await compare([...pair, ...others], kind, fewSessions))])
+      rmSync(folder, { recursive: true })
+    }
+  }
+  printTable(
+    `Turns per second, ${concurrency} at once over ${fewSessions} sessions (targets at 30 sections: 5× warm, 2× volatile)`,
+    ["Sections", ...head, "cache-manager", "bentocache", "bentocache with a local tier", "warmline on SQLite"],
+    rows,
+  )
+}
+
+/** The same with so many sessions taking turns that a worker keeps none of their joined prompts. */
+export async function printCrowdedSpeed(server: RedisServer): Promise<void> {
+  const rows = []
+  for (const kind of ["warm", "2 volatile"] as const) {
+    rows.push([kind, ...(await compare((await mainPair(server, 30, kind)).pair, kind, 10_000))])
+  }
+  printTable("The same for 30 sections over 10,000 sessions", head, rows)
 }

@@ -13,7 +13,8 @@ export const deadline = 1000
 
 const sha = hash("sha1", script)
 // A call blocks the server while it runs, and smaller ones let the client and the server work at the same time.
-const maxSteps = 32
+// This is 32 warm turns, and the one look at the invalidations that they share.
+const maxSteps = 33
 const maxChars = 2 ** 18
 
 interface Step {
