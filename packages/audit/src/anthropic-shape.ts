@@ -71,6 +71,9 @@ function unmarked(block: AnthropicBlock): unknown {
 }
 
 export function anthropicMessage(message: AnthropicMessage): View {
+  if (typeof message.content === "string" && message.role !== "system") {
+    return { role: message.role as Role, content: [message.content], positions: 1 }
+  }
   const content: unknown[] = []
   const ordered: unknown[] = []
   let markers: OwnMarker[] | undefined

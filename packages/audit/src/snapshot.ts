@@ -2,7 +2,19 @@ type Tree = Record<string, unknown>
 
 /** An object's keys and values in order, which is quicker to compare against than another object. */
 class Pairs {
-  readonly items: unknown[] = []
+  readonly items: unknown[]
+
+  constructor(tree: Tree, depth: number) {
+    // An array that grows by `push` keeps room for 17 items, which would treble the size of a long history's copy.
+    let count = 0
+    for (const _ in tree) count += 2
+    this.items = new Array(count)
+    let index = 0
+    for (const key in tree) {
+      this.items[index++] = key
+      this.items[index++] = snapshot(tree[key], depth + 1)
+    }
+  }
 }
 
 /** Requests are trees a few levels deep. Anything deeper is a cycle or a mistake. */
@@ -19,10 +31,7 @@ export function snapshot(value: unknown, depth = 0): unknown {
   if (Array.isArray(value)) return value.map((item) => snapshot(item, depth + 1))
   if (value instanceof Uint8Array) return Buffer.from(value)
   const data = plain(value)
-  if (data !== value) return snapshot(data, depth + 1)
-  const pairs = new Pairs()
-  for (const key in value) pairs.items.push(key, snapshot((value as Tree)[key], depth + 1))
-  return pairs
+  return data === value ? new Pairs(value as Tree, depth) : snapshot(data, depth + 1)
 }
 
 /** Whether `value` still holds what `copy` was taken from, key order included. */
@@ -94,7 +103,10 @@ export function keyOrder(value: unknown): string {
 export function someString(value: unknown, test: (text: string) => boolean): boolean {
   if (typeof value === "string") return test(value)
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return false
-  if (Array.isArray(value)) return value.some((item) => someString(item, test))
+  if (Array.isArray(value)) {
+    for (const item of value) if (someString(item, test)) return true
+    return false
+  }
   const data = plain(value)
   if (data !== value) return someString(data, test)
   for (const key in value) if (someString((value as Tree)[key], test)) return true

@@ -48,10 +48,15 @@ const messages = (turns: readonly Turn[]): object => ({
     source: { type: "base64", media_type: "image/png", data },
   })),
 })
-const responses = (turns: readonly Turn[]): object => ({
-  model: gpt,
-  input: spell(turns, "input_text", (data) => ({ type: "input_image", image_url: dataUrl(data) })),
+/** An app sends a response's output items back as they came. */
+const outputItem = (text: string, id: number): object => ({
+  ...{ id: `msg_${id}`, type: "message", status: "completed", role: "assistant" },
+  content: [{ type: "output_text", text, annotations: [] }],
 })
+const responses = (turns: readonly Turn[]): object => {
+  const items = spell(turns, "input_text", (data) => ({ type: "input_image", image_url: dataUrl(data) }))
+  return { model: gpt, input: turns.map(({ role, text }, at) => (role === "user" ? items[at] : outputItem(text, at))) }
+}
 
 export const contenders: Record<string, Contender> = {
   "Anthropic prepare + settle": {

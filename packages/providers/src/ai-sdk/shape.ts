@@ -47,7 +47,7 @@ function bare(part: Part): unknown {
 const isImage = (part: Part): boolean => part.mediaType?.startsWith("image") === true
 
 /** Markers are listed in the order that `remark` visits them: inner parts, output, part, and last the message. */
-export function messageView(dialect: Dialect, message: Message): View {
+function fullView(dialect: Dialect, message: Message): View {
   const content: unknown[] = []
   const ordered: unknown[] = []
   let markers: OwnMarker[] | undefined
@@ -81,6 +81,14 @@ export function messageView(dialect: Dialect, message: Message): View {
   const role = (message.role === "tool" ? "user" : message.role) as Role
   // Only the Claude API counts parallel tool calls as one position. Too high a count costs no more than a spare marker.
   return { role, content, ordered, thinking, compaction, positions: parts.length, markers, images }
+}
+
+/** Most messages are one text and nothing else, and a long history is read with far less garbage for knowing it. */
+export function messageView(dialect: Dialect, message: Message): View {
+  const parts = partsOf(message)
+  const { type, text, providerOptions } = parts[0] ?? { type: "" }
+  const plain = parts.length === 1 && type === "text" && text && !providerOptions && !message.providerOptions
+  return plain ? { role: message.role as Role, content: [text], positions: 1 } : fullView(dialect, message)
 }
 
 export function toolView(dialect: Dialect, tool: Tool): View {
