@@ -45,7 +45,7 @@ export interface Registry<Ctx = DefaultContext> {
   /** Gives the function that withdraws the section. The services that its compute requires are captured now. */
   register<const Key extends UsableKey<Ctx> = never, const Reason extends string = string, R = never>(
     section: Section<Ctx, Key, Reason, R>,
-  ): Effect.Effect<() => void, InvalidSectionError, R>
+  ): Effect.Effect<() => void, InvalidSectionError, NoInfer<R>>
   /** A cheap handle: it does no I/O. */
   session(id: SessionId): Effect.Effect<Session<Ctx>, InvalidInputError>
   /** Resets a section on every worker: in the sessions with these `uses` values, or in all. */

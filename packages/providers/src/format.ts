@@ -30,7 +30,7 @@ export interface OwnSystemBlock {
 }
 
 /** The app's request, as an adapter read it. */
-export interface Reading<Message, Tool> {
+export interface Reading<Message, Tool> extends Pick<Outline, "settings" | "offset" | "markersOnly"> {
   readonly format: Format<Message, Tool>
   readonly provider: Provider
   readonly model: string
@@ -40,7 +40,6 @@ export interface Reading<Message, Tool> {
   readonly tools: readonly Tool[]
   readonly system: readonly OwnSystemBlock[]
   readonly messages: readonly Message[]
-  readonly settings: Outline["settings"]
   /** See the ledger's `Request.mode`. */
   readonly mode?: "closed" | "repeat" | undefined
   /** How many markers the request may carry in all. With 0, warmline adds none. */

@@ -24,12 +24,12 @@ export function keepAlive(
   options: KeepAliveOptions,
   send: (signal: AbortSignal) => Promise<Outcome>,
 ): void {
-  const { workings, cache, model, local, chars } = call
+  const { workings, cache, model, local, sizes } = call
   const { engine, session } = workings
   const { alive, pauses } = trafficOf(engine)
   const resets = call.draft.reset?.count
   const kept = alive.get(session.key)
-  if (kept && !call.continued && chars < kept.chars / 4) {
+  if (kept && !call.decision.continued && sizes.all < kept.chars / 4) {
     // A small side call does not displace the conversation.
     kept.latest = cache.at
     return
@@ -39,12 +39,12 @@ export function keepAlive(
 
   const lifetime = ttlMillis[cache.ttl]
   const maxIdle = toMillis(options.maxIdle ?? "1 hour")
-  const kind = `idle ${sessionKind(call.toolChars, chars)}`
+  const kind = `idle ${sessionKind(sizes)}`
   const controller = new AbortController()
   let timer: NodeJS.Timeout | undefined
   let renewed = cache.at
   const entry = {
-    chars,
+    chars: sizes.all,
     latest: cache.at,
     stop(): void {
       clearTimeout(timer)
@@ -56,8 +56,8 @@ export function keepAlive(
   const pays = (renewals: number, now: number): boolean => {
     // Pauses are followed for an hour. Of those that outlast it, few end within the next.
     const chance = cache.ttl === "5m" ? pauses.hazard(kind, renewals, now) : 0.1 / (renewals + 1)
-    const saved = ((cache.ttl === "5m" ? model.write : model.writeLong) - model.read) * call.ownChars
-    return chance * saved > model.read * chars
+    const saved = ((cache.ttl === "5m" ? model.write : model.writeLong) - model.read) * sizes.own
+    return chance * saved > model.read * sizes.all
   }
   /** Another worker may have cleared, ended or continued the conversation. */
   const stillIdle = async (): Promise<boolean> => {

@@ -5,6 +5,14 @@ import { type Ttl, ttlMillis } from "@warmline/models/cost"
 import type { Model } from "@warmline/models/table"
 import { isPause, type Pauses } from "./pauses.ts"
 
+/** A request's size in characters. */
+export interface Sizes {
+  readonly tools: number
+  /** What no other conversation keeps cached: the session block and the history. */
+  readonly own: number
+  readonly all: number
+}
+
 export interface Circumstances {
   readonly session: string
   readonly now: number
@@ -12,12 +20,13 @@ export interface Circumstances {
   /** What the conversation's previous request left in the cache, and whether this one starts with the same bytes. */
   readonly previous: CacheState | undefined
   readonly intact: boolean
+  /** The tools or the system prompt are not those of the previous request. */
+  readonly reframed: boolean
   /** The session has sent other histories. */
   readonly seasoned: boolean
   /** Digests of the prefixes that end with each shared block. */
   readonly shared: Readonly<Partial<Record<Tier, string>>>
-  readonly toolChars: number
-  readonly chars: number
+  readonly sizes: Sizes
   /** Pauses will be bridged by renewals. */
   readonly keepAlive: boolean
 }
@@ -38,8 +47,8 @@ function lifetimeFor(chance: number, { read, write, writeLong }: Model): Ttl {
 }
 
 /** Agents and chats pause differently, so each is learned apart. */
-export function sessionKind(toolChars: number, chars: number): "agent" | "chat" {
-  return estimateTokens(toolChars) >= 4_000 || estimateTokens(chars) >= 20_000 ? "agent" : "chat"
+export function sessionKind({ tools, all }: Sizes): "agent" | "chat" {
+  return estimateTokens(tools) >= 4_000 || estimateTokens(all) >= 20_000 ? "agent" : "chat"
 }
 
 /** Chooses each tier's lifetime from the pauses seen so far and, unless `learn` is off, adds this request to them. */
@@ -52,20 +61,22 @@ export function chooseLifetimes(pauses: Pauses, facts: Circumstances, learn: boo
     if (shared[name] !== undefined) follow(shared[name], [name])
     return lifetimeFor(pauses.chance([name], expected.shared, now), model)
   }
-  const kind = sessionKind(facts.toolChars, facts.chars)
+  const kind = sessionKind(facts.sizes)
   const gap = previous ? now - previous.at : Infinity
   if (facts.keepAlive) follow(session, [`idle ${kind}`], previous && gap)
 
   const paused = isPause(gap)
   if (learn && previous && facts.intact) pauses.use(`${session}${previous.since}`, now, gap)
   const tally = { pauses: (previous?.pauses ?? 0) + Number(paused) }
+  // A prompt that has just changed may change again before anything reads it.
+  if (facts.reframed) return { ...tally, since: now, ttls: { global: "5m", group: "5m", session: "5m" } }
   const tiers = { global: tier("global"), group: tier("group") }
   // Changing the lifetime of a cached history would write all of it again, so the choice waits until it is cold.
   if (previous && facts.intact && gap < ttlMillis[previous.ttl]) {
     return { ...tally, since: previous.since, ttls: { ...tiers, session: previous.ttl } }
   }
   const start = paused ? "paused" : previous && facts.intact ? "resumed" : facts.seasoned ? "changed" : "new"
-  const size = Math.floor(Math.log(Math.max(facts.chars, 1)) / Math.log(3))
+  const size = Math.floor(Math.log(Math.max(facts.sizes.all, 1)) / Math.log(3))
   const family = `${kind} ${paused}`
   const kinds = [family, `${family} ${start}`, `${family} ${start} ${size}`]
   const chance = pauses.chance(kinds, expected[kind] + (paused ? 0.15 : 0), now)

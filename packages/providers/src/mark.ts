@@ -89,13 +89,11 @@ export function markRequest<Message, Tool>(
   planMarkers(own, wanted, reading.slots || own.length)
 
   const { messages } = woven
-  const ownInMessages = own.filter(({ area }) => area === "messages")
-  for (const [index, spots] of Map.groupBy(ownInMessages, (spot) => spot.index)) {
-    messages[index] = format.remark(
-      messages[index] as Message,
-      spots.map(({ ttl }) => ttl),
-    )
+  const inMessages = new Map<number, Array<Ttl | undefined>>()
+  for (const { area, index, ttl } of own) {
+    if (area === "messages") inMessages.set(index, [...(inMessages.get(index) ?? []), ttl])
   }
+  for (const [index, ttls] of inMessages) messages[index] = format.remark(messages[index] as Message, ttls)
   for (const { area, index, ttl } of wanted) {
     if (ttl && area === "messages") messages[index] = format.mark(messages[index] as Message, ttl) as Message
   }

@@ -15,6 +15,14 @@ export interface CallOptions {
   readonly onReceipt?: ((receipt: Receipt) => unknown) | undefined
 }
 
+/** A caller's options, and what the adapter adds. */
+export interface Intent extends CallOptions {
+  /** `count` leaves no trace. `pre-warm` is audited, but tells the model nothing new and makes no checkpoint. */
+  readonly purpose?: "count" | "pre-warm" | undefined
+  readonly withoutThinking?: boolean | undefined
+  readonly keptAlive?: boolean | undefined
+}
+
 export interface KeepAliveOptions {
   /** The longest pause to bridge. Default 1 hour. Renewal stops sooner if it is not expected to pay. */
   readonly maxIdle?: DurationInput | undefined

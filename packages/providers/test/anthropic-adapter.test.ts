@@ -160,6 +160,12 @@ describe("markers", () => {
     expect(wide.usage.read).toBe(first.usage.written)
   })
 
+  test("always cover the previous end on Bedrock, whose lookback is not documented", async () => {
+    const { say } = setUp({ model: "us.anthropic.claude-opus-5-5" })
+    await say("Hi")
+    expect(markersOf((await say("More")).request).slice(2)).toEqual(["message 0 5m", "message 2 5m"])
+  })
+
   test.each([
     [
       "the app's short marker shortens later ones",

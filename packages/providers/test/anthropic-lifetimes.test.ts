@@ -42,6 +42,12 @@ describe('ttl: "auto"', () => {
     expect(markersOf((await say("Hi", agentTools)).request).join()).not.toContain("1h")
   })
 
+  test("does not pay for an hour while the app's own prompt keeps changing", async () => {
+    const { say } = setUp()
+    await say("One", { ...agentTools, system: "It is 09:00." })
+    expect((await say("Two", { ...agentTools, system: "It is 09:01." })).usage.writtenLong).toBe(0)
+  })
+
   test("never moves a live conversation, which would write it again", async () => {
     const { say, state } = setUp()
     const first = await say("One", agentTools, { ttl: "5m" })

@@ -141,3 +141,23 @@ test.each([0, 1])(
     }
   },
 )
+
+test("a refresh that gives the same text sends nothing, and one that follows a clear is appended", async () => {
+  const { say, registry, session, state } = setUp()
+  let memory = "likes tea"
+  registry.register({ name: "memory", compute: () => memory })
+  await say("One")
+  await session.invalidate("memory")
+  const second = await say("Two")
+  memory = "likes coffee"
+  await session.clear()
+  expect((await say("Three")).usage.read).toBe(second.usage.read + second.usage.written)
+  expect(state.receipts.map(({ notes }) => notes)).toEqual([[], [], ["memory"]])
+})
+
+test("a fork reads its parent's cache, and may have a shorter lifetime", async () => {
+  const { say, session } = setUp()
+  const parent = await say("One", thinking, { ttl: "1h" })
+  const { usage } = await say("Look into this.", thinking, { ttl: "5m" }, await session.fork("helper"))
+  expect(usage).toMatchObject({ read: parent.usage.written, writtenLong: 0 })
+})

@@ -1,4 +1,5 @@
 import type { Seen } from "@warmline/audit/history"
+import type { ReplyItem } from "../stored.ts"
 import type { Checkpoint, Ledger, Notes } from "./ledger.ts"
 
 /** All that the ledger knows of a message. */
@@ -16,8 +17,12 @@ export interface Segment {
 }
 
 /** Tells a reply from others to the same request: by its thinking if it has any, or else by what it says. */
-export function replyId(reply: Message): string {
+function replyId(reply: Message): string {
   return reply.thinking ?? reply.history
+}
+
+export function replyItem(checkpoint: string, reply: Message): ReplyItem {
+  return { type: "reply", id: `${checkpoint}/reply`, checkpoint, reply: replyId(reply), compaction: reply.compaction }
 }
 
 /** How much of a segment a checkpoint is keyed by. A prefill is left out, as the reply is joined to it. */

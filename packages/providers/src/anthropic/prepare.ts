@@ -4,9 +4,16 @@ import { run } from "@warmline/core/run"
 import type { SessionHandle, Workings } from "@warmline/core/session"
 import { AnyFunction, optionsGuard } from "@warmline/core/validate"
 import * as Schema from "effect/Schema"
-import { beginCall, type Intent } from "../call.ts"
+import { beginCall } from "../call.ts"
 import { keepAlive } from "../keep-alive.ts"
-import { type CallOptions, callFields, type KeepAliveOptions, keepAliveFields, workingsOf } from "../options.ts"
+import {
+  type CallOptions,
+  callFields,
+  type Intent,
+  type KeepAliveOptions,
+  keepAliveFields,
+  workingsOf,
+} from "../options.ts"
 import type { Handling, Receipt } from "../receipt.ts"
 import { canRenew, type Params, readRequest, renewalOf, writeRequest } from "./request.ts"
 

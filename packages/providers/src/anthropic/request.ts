@@ -62,6 +62,8 @@ export function readRequest(params: Params, betas?: readonly string[]): Reading<
     settings: anthropicSettings(params, betas),
     mode: repeat ? "repeat" : awaitsServerTool(params.messages) ? "closed" : undefined,
     slots: 4,
+    // Only the Claude API is known to count parallel tool calls as one position, so elsewhere no lookback is assumed.
+    reach: /anthropic\.|@/.test(params.model) ? 1 : undefined,
     automatic: params.cache_control ? ttlOf(params.cache_control) : undefined,
   }
 }

@@ -20,7 +20,8 @@ export interface CacheWishes {
   readonly ttl: "auto" | Ttl | undefined
 }
 
-export interface Caching extends Pick<Reading<never, never>, "slots" | "reach" | "automatic" | "lifetime"> {
+export interface Caching
+  extends Pick<Reading<never, never>, "slots" | "reach" | "automatic" | "lifetime" | "markersOnly"> {
   /** The request is to be given a lifetime of 12 hours. */
   readonly lengthen: boolean
 }
@@ -33,7 +34,7 @@ export function cachingOf({ breakpoints, responses, options, retention, ttl }: C
   // No number of breakpoints is refused. An entry is found only at a breakpoint, and the latest 80 are tried.
   const common = { slots: Infinity, lifetime: (long ? 12 * 60 : 30) * minute, lengthen }
   return options?.mode === "explicit"
-    ? { ...common, reach: 1 }
+    ? { ...common, reach: 1, markersOnly: true }
     : { ...common, reach: 80, automatic: long ? "1h" : "5m" }
 }
 

@@ -2,8 +2,9 @@ import { itemsOf, type OpenAIRequest, openaiSettings } from "@warmline/audit/ope
 import { isInstruction, type OpenAIItem, type OpenAITool, partsOf } from "@warmline/audit/openai-shape"
 import { InvalidInputError } from "@warmline/core/errors"
 import { type ModelOverrides, modelFor } from "@warmline/models/model"
-import type { Call, Intent } from "../call.ts"
+import type { Call } from "../call.ts"
 import { countLeading, joinTexts, mapStrings, type OwnSystemBlock, type Reading, sortTools } from "../format.ts"
+import type { Intent } from "../options.ts"
 import { cachingOf, isOpenAIModel, promptCacheKey, serverHistory } from "./caching.ts"
 import { formats } from "./format.ts"
 
@@ -88,7 +89,13 @@ export function translate(
 
   return {
     reading: {
-      ...{ format, provider: "openai", model, system, messages, ...caching },
+      format,
+      provider: "openai",
+      model,
+      system,
+      messages,
+      offset: own.length,
+      ...caching,
       accepts: { bindsThinking: false, ...(server === "compatible" && { systemMessages: false }) },
       tools: tools.filter((tool) => !tool.defer_loading),
       settings: openaiSettings(params),
