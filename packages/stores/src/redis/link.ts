@@ -74,7 +74,7 @@ export class Link {
     if (status === "reconnecting" || status === "close" || status === "end") {
       return Promise.reject(unavailable(status === "end" ? "the client is closed." : "the client is reconnecting."))
     }
-    if (this.#overdue.has(address)) return Promise.reject(unavailable("it has stopped answering."))
+    if (this.#overdue.has(address)) return Promise.reject(unavailable(`${address || "it"} has stopped answering.`))
     return new Promise((resolve, reject) => {
       let state: "waiting" | "settled" | "expired" = "waiting"
       const reply = send(() => state === "expired")

@@ -171,7 +171,9 @@ test("on a cluster, a frozen master degrades only its own sessions, and its repl
   await expect(workers[0].registry("erase", ["nobody"])).rejects.toMatchObject(unavailable)
   const fresh = { memory: expect.stringContaining("memory 2"), policy: "policy 2 for acme" }
   expect(await recovered(workers[0], id)).toMatchObject(fresh)
+  // While the cluster was down the client retried on any node, so a healthy one may be held back a moment longer.
+  for (const worker of workers) await until(async () => (await worker.registry("erase", ["nobody"])) === 0)
   await expectWorking(fleet, workers, id)
-  await until(() => workers[0].registry("erase", id))
+  expect(await workers[0].registry("erase", id)).toBe(1)
   expect(await revision()).toBe(null)
 })
