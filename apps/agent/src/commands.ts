@@ -32,8 +32,8 @@ async function audit({ session }: Agent): Promise<void> {
 async function sections({ session }: Agent): Promise<void> {
   const held = await session.inspect()
   if (held.length === 0) print("Sections are computed with the first message.")
-  for (const { name, layer, tier, source, placement, bytes, cacheBreak, why } of held) {
-    const columns = [layer, tier, source ?? (placement === "user" ? "untrusted" : ""), `${bytes} bytes`]
+  for (const { name, layer, tier, source, placement, chars, cacheBreak, why } of held) {
+    const columns = [layer, tier, source ?? (placement === "user" ? "untrusted" : ""), `${chars} chars`]
     print(`${name.padEnd(22)}${columns.map((cell) => cell.padEnd(14)).join("")}${cacheBreak ?? why}`)
   }
 }

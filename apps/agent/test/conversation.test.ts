@@ -44,7 +44,7 @@ test("a new mode and an edited AGENTS.md arrive as notes, and the cache holds", 
   expectUnbroken(api.calls)
 
   expect(await say("/audit")).toMatch(/3 call\(s\).* in 0 break\(s\).*\nmode +1 +0 /s)
-  expect(await say("/sections")).toMatch(/project-instructions +instructions +session +project +\d+ bytes/)
+  expect(await say("/sections")).toMatch(/project-instructions +instructions +session +project +\d+ chars/)
   expect(await say("/mode root")).toContain("There is no mode named root")
   expect(await say("/help")).toContain("/clear /compact /audit /sections /mode /init /exit")
   expect(await exit()).toBe(0)

@@ -5,6 +5,7 @@ import { LRUCache } from "lru-cache"
 import { Catalog } from "./catalog.ts"
 import { type Ending, reached } from "./ending.ts"
 import { ClosedError, type ComputeError, StoreError } from "./errors.ts"
+import type { Sighting } from "./inspect.ts"
 import { Ledger } from "./ledger/ledger.ts"
 import type { Filled } from "./memo/fill.ts"
 import type { Flights } from "./memo/flights.ts"
@@ -13,7 +14,7 @@ import type { Plan } from "./memo/plan.ts"
 import { type Quiet, Recorder } from "./recorder.ts"
 import type { Awaitable, SessionState, Space, Store } from "./store.ts"
 import { bulkDeadline, callStore, turnDeadline } from "./store-call.ts"
-import type { Entry, Memo, SharedEntry } from "./stored.ts"
+import type { Memo, SharedEntry } from "./stored.ts"
 import type { Telemetry } from "./telemetry.ts"
 import { memoValues, valueOverhead, valuesWeight } from "./weight.ts"
 
@@ -29,8 +30,8 @@ export interface Local {
   state: SessionState
   plan: Plan | undefined
   ledger: Ledger | undefined
-  /** The volatile values of the latest turn, which may not be stored. */
-  latest: readonly Entry[] | undefined
+  /** The latest of each volatile section, which may not be stored. */
+  latest: Map<string, Sighting> | undefined
   /** The audit has had a full list of the sections from this worker, and no turn since has strayed from the memo. */
   listed: boolean
   quiet: Quiet | undefined

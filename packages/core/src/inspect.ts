@@ -25,8 +25,8 @@ export interface SectionInfo {
 
 /** A section as a session holds it. */
 export interface Inspection extends Omit<SectionInfo, "fixed"> {
-  /** The size of its text in UTF-8, and an estimate in tokens. */
-  readonly bytes: number
+  /** The length of its text, and an estimate in tokens. */
+  readonly chars: number
   readonly tokens: number
   readonly fingerprint: string
   /** Milliseconds since it was computed. */
@@ -48,15 +48,24 @@ export function infoOf({ declared, fixed }: Registered): SectionInfo {
   return { ...declarationOf(declared), fixed: fixed !== undefined }
 }
 
-/** The newest entry of each section, in layout order. */
-export function inspect(entries: readonly Entry[], now: number): Inspection[] {
-  const newest = new Map(entries.toSorted((a, b) => a.at - b.at).map((entry) => [entry.section.name, entry]))
+/** An entry without its text. */
+export interface Sighting extends Pick<Entry, "section" | "digest" | "at" | "why"> {
+  readonly chars: number
+}
+
+export function sightingOf({ section, text, digest, at, why }: Entry): Sighting {
+  return { section, digest, at, why, chars: text?.length ?? 0 }
+}
+
+/** The newest of each section, in layout order. */
+export function inspect(sightings: readonly Sighting[], now: number): Inspection[] {
+  const newest = new Map(sightings.toSorted((a, b) => a.at - b.at).map((seen) => [seen.section.name, seen]))
   return [...newest.values()]
     .sort((a, b) => compareFrames(frameFor(a.section), frameFor(b.section)))
-    .map(({ section, text, digest, at, why }) => ({
+    .map(({ section, chars, digest, at, why }) => ({
       ...declarationOf(section),
-      bytes: Buffer.byteLength(text ?? ""),
-      tokens: estimateTokens(text?.length ?? 0),
+      chars,
+      tokens: estimateTokens(chars),
       fingerprint: digest,
       age: now - at,
       why,

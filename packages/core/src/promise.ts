@@ -7,7 +7,8 @@ import { type AuditOptions, closeEngine, type DefaultContext, type PreviewOption
 import type { Resolved } from "./resolved.ts"
 import { run } from "./run.ts"
 import type { Section, UsableKey } from "./section.ts"
-import { type ContextAnd, type Session as EffectSession, type SessionHandle, workings } from "./session.ts"
+import { type ContextAnd, EffectSession, type Session as InEffect, type SessionHandle, workings } from "./session.ts"
+import { sessionRef } from "./session-id.ts"
 import type { SessionId } from "./session-key.ts"
 
 export interface ResolveOptions {
@@ -61,9 +62,9 @@ export interface Registry<Ctx = DefaultContext> extends AsyncDisposable {
 
 class PromiseSession<Ctx> implements Session<Ctx> {
   readonly id: readonly string[]
-  readonly #session: EffectSession<Ctx>
+  readonly #session: InEffect<Ctx>
 
-  constructor(session: EffectSession<Ctx>) {
+  constructor(session: InEffect<Ctx>) {
     this.id = session.id
     this.#session = session
   }
@@ -107,7 +108,7 @@ export function createRegistry<Ctx = DefaultContext>(options: RegistryOptions): 
   return {
     name: registry.name,
     register: (section) => Effect.runSync(registry.register(section)),
-    session: (id) => new PromiseSession(Effect.runSync(registry.session(id))),
+    session: (id) => new PromiseSession<Ctx>(new EffectSession<Ctx>(engine, sessionRef(id))),
     invalidate: (section, where) => run(registry.invalidate(section, where)),
     erase: (prefix) => run(registry.erase(prefix)),
     audit: (filter) => run(registry.audit(filter)),

@@ -21,13 +21,15 @@ const writeAt = 500
 
 const sharedStates = new WeakMap<Declared, SectionState>()
 
-export function stateOf(value: Value): SectionState {
-  const { name, reason, tier } = value.section
-  if (tier === "session") return reason ? { name, digest: value.digest, reason } : { name, digest: value.digest }
-  const latest = sharedStates.get(value.section)
-  if (latest?.digest === value.digest) return latest
-  const state = { name, digest: value.digest }
-  sharedStates.set(value.section, state)
+export function stateOf({ section, digest: whole }: Value): SectionState {
+  const { name, reason, tier } = section
+  // The audit only asks whether a text changed, and a record is kept for every change.
+  const digest = whole.slice(0, 12)
+  if (tier === "session") return reason ? { name, digest, reason } : { name, digest }
+  const latest = sharedStates.get(section)
+  if (latest?.digest === digest) return latest
+  const state = { name, digest }
+  sharedStates.set(section, state)
   return state
 }
 

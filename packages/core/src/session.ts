@@ -11,7 +11,7 @@ import {
   type UnknownSectionError,
 } from "./errors.ts"
 import { forkSession } from "./fork.ts"
-import { type Inspection, inspect } from "./inspect.ts"
+import { type Inspection, inspect, sightingOf } from "./inspect.ts"
 import type { Ctx as AnyCtx } from "./memo/inputs.ts"
 import { resetSession } from "./memo/reset.ts"
 import { runTurn, type Turn, type TurnError } from "./memo/turn.ts"
@@ -131,10 +131,8 @@ export class EffectSession<Ctx> implements Session<Ctx> {
     return Effect.map(
       whileOpen(engine, () => engine.open(this.#session, false)),
       ({ state, local }) => {
-        const volatile = (local.latest ?? none).filter(
-          ({ section }) => engine.catalog.get(section.name)?.declared.reason,
-        )
-        return inspect([...(state.memo?.entries ?? none), ...volatile], engine.space.now())
+        const volatile = [...(local.latest?.values() ?? none)].filter(({ section }) => engine.catalog.get(section.name))
+        return inspect([...(state.memo?.entries ?? none).map(sightingOf), ...volatile], engine.space.now())
       },
     )
   }

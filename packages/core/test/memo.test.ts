@@ -65,7 +65,7 @@ describe.each([
     clock.now += 59_999
     expect(await read(registry, "s")).toMatchObject({ a: "1" })
     expect(await session.inspect()).toMatchObject([
-      { tier: "global", bytes: 2 },
+      { tier: "global", chars: 1 },
       { tier: "session", age: 59_999 },
     ])
     clock.now += 1

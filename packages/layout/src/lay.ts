@@ -85,7 +85,8 @@ function laySharedBlock(before: Laid, parts: readonly Part[], start: number, end
   const known = shared.get(key)
   let same = known?.before === before.fingerprint && known.parts.length === end - start
   for (let index = start; same && index < end; index++) {
-    const [old, part] = [known?.parts[index - start] as Part, parts[index] as Part]
+    const old = known?.parts[index - start] as Part
+    const part = parts[index] as Part
     same = old === part || (old.fingerprint === part.fingerprint && old.frame.id === part.frame.id)
   }
   if (known && same) return known.laid

@@ -43,6 +43,8 @@ export interface Frame {
   readonly open: string
   readonly close: string
   readonly id: string
+  /** The frame that this one was last found to follow in layout order. Comparing names again would be slower. */
+  follows: Frame | undefined
 }
 
 export function frameOf(section: Omit<SectionText, "text">): Frame {
@@ -52,7 +54,18 @@ export function frameOf(section: Omit<SectionText, "text">): Frame {
   const tag = tagged ? `${sectionTag({ name: name || undefined, source })}\n` : ""
   const open = layer === "instructions" ? `${tag}- ` : tag
   const rank = tiers.indexOf(tier) * layers.length + layers.indexOf(layer)
-  return { name, layer, tier, order, source, rank, open, close: tagged ? "\n</section>" : "", id: `${rank}${open}` }
+  return {
+    name,
+    layer,
+    tier,
+    order,
+    source,
+    rank,
+    open,
+    close: tagged ? "\n</section>" : "",
+    id: digest(`${rank}${open}`).slice(0, 12),
+    follows: undefined,
+  }
 }
 
 /** A section that is ready to lay out. It never changes, so work done on it is done once. */
@@ -101,8 +114,13 @@ function isLaidOut(sections: readonly SectionText[]): sections is readonly Part[
   let previous: Frame | undefined
   for (let index = 0; index < sections.length; index++) {
     const section = sections[index]
-    if (!(section instanceof Part) || (previous && compareFrames(previous, section.frame) > 0)) return false
-    previous = section.frame
+    if (!(section instanceof Part)) return false
+    const { frame } = section
+    if (previous && frame.follows !== previous) {
+      if (compareFrames(previous, frame) > 0) return false
+      frame.follows = previous
+    }
+    previous = frame
   }
   return true
 }

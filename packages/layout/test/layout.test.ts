@@ -67,8 +67,8 @@ test("sections are laid out by tier, layer, order and name", () => {
   `)
   expect([prompt.fingerprint, prompt.prefixFingerprint]).toMatchInlineSnapshot(`
     [
-      "R3dl0YoeUJpGA6s0FT16wt",
-      "BrhuxGhYVwi8h9lMeMWhNt",
+      "C2TYoWN1b_PcYwhTl18gM-",
+      "eUYkxO-p3uxHZTwyO47UeA",
     ]
   `)
 })

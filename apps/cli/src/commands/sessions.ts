@@ -1,4 +1,4 @@
-import { inspect } from "@warmline/core/inspect"
+import { inspect, sightingOf } from "@warmline/core/inspect"
 import { createRegistry } from "@warmline/core/promise"
 import { sessionRef } from "@warmline/core/session-id"
 import { parseSessionKey } from "@warmline/core/session-key"
@@ -78,22 +78,22 @@ async function list({ store, space, id, options }: Job): Promise<Result> {
 async function show(job: Job): Promise<Result> {
   const { memo, logItems, records, expiresIn } = await find(job)
   const entries = new Map(memo?.entries.map((entry) => [entry.section.name, entry]))
-  const sections = inspect([...entries.values()], Date.now()).map((section) => {
+  const sections = inspect([...entries.values()].map(sightingOf), Date.now()).map((section) => {
     const entry = entries.get(section.name)
     const cleared = (entry?.tick ?? 0) < (memo?.resets.all ?? 0)
     return { ...section, cleared, text: job.options.text ? entry?.text : undefined }
   })
-  const rows = sections.map(({ name, tier, version, bytes, age, why, cleared }) => [
+  const rows = sections.map(({ name, tier, version, chars, age, why, cleared }) => [
     name,
     tier,
     String(version),
-    String(bytes),
+    String(chars),
     span(age),
     cleared ? `${why} (since cleared)` : why,
   ])
   const paragraphs = [
     `${spell(job.id)}: ${logItems} ledger item(s), ${records} record(s), expires in ${span(expiresIn)}`,
-    table([["section", "tier", "version", "bytes", "age", "computed because"], ...rows], [2, 3]),
+    table([["section", "tier", "version", "chars", "age", "computed because"], ...rows], [2, 3]),
     ...sections.flatMap(({ name, text }) => (text ? `--- ${name}\n${text}` : [])),
   ]
   return { data: { id: job.id, logItems, records, expiresIn, sections }, text: paragraphs.join("\n\n") }

@@ -1,16 +1,17 @@
 import * as Effect from "effect/Effect"
 import type { Engine, Local, SessionRef, Visit } from "../engine.ts"
 import { type ClosedError, type ComputeError, InvalidInputError, type StoreError } from "../errors.ts"
+import { sightingOf } from "../inspect.ts"
 import { limits } from "../limits.ts"
 import { none, type Resolved } from "../resolved.ts"
 import type { Entry, Memo } from "../stored.ts"
 import type { Filled } from "./fill.ts"
 import { Passenger } from "./flights.ts"
-import { gather } from "./gather.ts"
+import { type Gathering, gather } from "./gather.ts"
 import { type Ctx, checkContext, copyContext } from "./inputs.ts"
 import { InvalidationIndex } from "./invalidations.ts"
 import { makePlan, type Plan, stillHolds } from "./plan.ts"
-import { afterTurn, emptyMemo, familyOf } from "./update.ts"
+import { afterTurn, emptyMemo, familyOf, type Update } from "./update.ts"
 
 export type TurnError = InvalidInputError | ComputeError | StoreError | ClosedError
 
@@ -46,46 +47,55 @@ function planFor(engine: Engine, { ctx, turn }: TurnRequest, { local, state, ind
   return plan
 }
 
-/** Computes what is missing and stores it. If another writer got there first, it starts again from that one's memo. */
-const complete = Effect.fnUntracedEager(function* (
-  engine: Engine,
-  request: TurnRequest,
-  passenger: Passenger<Filled, ComputeError>,
-  first: Visit,
-  firstPlan: Plan,
-  began: number,
+/** One attempt at a turn that has something to compute or to store. */
+interface Attempt extends Gathering {
+  readonly request: TurnRequest
+  readonly visit: Visit
+  readonly plan: Plan
+  readonly now: number
+  readonly number: number
+}
+
+/** Computes what is missing and stores it. */
+function complete(attempt: Attempt): Effect.Effect<Turn, TurnError> {
+  const { engine, request, visit, plan, now } = attempt
+  const { local } = visit
+  return Effect.flatMapEager(gather(attempt, plan, now), (gathered) => {
+    const { fresh, fallbacks, errors } = gathered
+    for (const entry of fresh) {
+      if (entry.section.reason === undefined) continue
+      local.latest ??= new Map()
+      local.latest.set(entry.section.name, sightingOf(entry))
+    }
+    const added = fallbacks.length > 0 ? fresh.concat(fallbacks) : fresh
+    const turn: Turn = { plan, added, errors, now, local, memo: plan.memo, wrote: false }
+    if (errors.some((error) => error._tag === "StoreError")) return Effect.succeed(turn)
+    const blank = (): Memo => emptyMemo("", familyOf(engine.space.name, request.session.key))
+    const update = afterTurn(plan, gathered, request, blank)
+    return update ? commit(attempt, turn, update) : Effect.succeed(turn)
+  })
+}
+
+/** If another writer got there first, the turn starts again from that one's memo. */
+const commit = Effect.fnUntraced(function* (
+  attempt: Attempt,
+  turn: Turn,
+  update: Update,
 ): Effect.fn.Return<Turn, TurnError> {
-  const { session, ctx, turn, ledger } = request
-  const { local } = first
-  const gathering = { engine, passenger, ctx, turn, life: local.life }
-  const blank = (): Memo => emptyMemo("", familyOf(engine.space.name, session.key))
-  let visit = first
-  let plan = firstPlan
-  let now = began
-  for (let attempt = 1; ; attempt++) {
-    const gathered = yield* gather(gathering, plan, now)
-    const { errors } = gathered
-    const added = gathered.fallbacks.length > 0 ? gathered.fresh.concat(gathered.fallbacks) : gathered.fresh
-    const unstored: Turn = { plan, added, errors, now, local, memo: plan.memo, wrote: false }
-    if (errors.some((error) => error._tag === "StoreError")) return unstored
-    const update = afterTurn(plan, gathered, { turn, volatile: ledger }, blank)
-    local.latest = added.some(({ section }) => section.reason) ? added : undefined
-    if (!update) return unstored
+  const { engine, request, passenger, number } = attempt
+  const won = yield* Effect.result(engine.commit(request.session, attempt.visit, update.memo))
+  if (won._tag === "Failure") return { ...turn, errors: [...turn.errors, won.failure] }
+  if (won.success) return { ...turn, memo: update.memo, wrote: true }
+  if (update.optional || number === maxAttempts) return turn
 
-    const won = yield* Effect.result(engine.commit(session, visit, update.memo))
-    if (won._tag === "Failure") return { ...unstored, errors: [...errors, won.failure] }
-    if (won.success) return { ...unstored, memo: update.memo, wrote: true }
-    if (update.optional || attempt === maxAttempts) return unstored
-
-    const again = yield* Effect.result(engine.open(session, ledger))
-    if (again._tag === "Failure") return { ...unstored, errors: [...errors, again.failure] }
-    // The session was erased meanwhile. Storing this turn's text would bring it back.
-    if (again.success.state.life !== local.life) return { ...unstored, local: undefined }
-    visit = again.success
-    now = engine.space.now()
-    plan = planFor(engine, request, visit, now)
-    passenger.retry()
-  }
+  const again = yield* Effect.result(engine.open(request.session, request.ledger))
+  if (again._tag === "Failure") return { ...turn, errors: [...turn.errors, again.failure] }
+  const visit = again.success
+  // The session was erased meanwhile. Storing this turn's text would bring it back.
+  if (visit.state.life !== attempt.life) return { ...turn, local: undefined }
+  const now = engine.space.now()
+  passenger.retry()
+  return yield* complete({ ...attempt, visit, now, plan: planFor(engine, request, visit, now), number: number + 1 })
 })
 
 /** Computes every section, as the store is down. What this worker last saw of the memo serves for `onError` alone. */
@@ -134,7 +144,8 @@ export function runTurn(engine: Engine, request: TurnRequest): Effect.Effect<Tur
 }
 
 function startTurn(engine: Engine, given: TurnRequest): Effect.Effect<Turn, TurnError> {
-  const request = { ...given, ctx: copyContext(engine.catalog.listing, given.ctx) }
+  const { session, turn, ledger } = given
+  const request = { session, turn, ledger, ctx: copyContext(engine.catalog.listing, given.ctx) }
   const problem = checkRequest(engine, request)
   if (problem) return Effect.fail(problem)
   return Effect.matchEffect(engine.open(request.session, request.ledger), {
@@ -146,7 +157,11 @@ function startTurn(engine: Engine, given: TurnRequest): Effect.Effect<Turn, Turn
       const now = engine.space.now()
       const plan = planFor(engine, request, visit, now)
       if (plan.needs.length > 0 || plan.dropped || (request.turn !== undefined && plan.varies)) {
-        return boarding(engine, (passenger) => complete(engine, request, passenger, visit, plan, now))
+        const { ctx, turn } = request
+        const { life } = visit.state
+        return boarding(engine, (passenger) =>
+          complete({ engine, passenger, ctx, turn, life, request, visit, plan, now, number: 1 }),
+        )
       }
       return Effect.succeed({ plan, added: none, errors: none, now, local: visit.local, memo: plan.memo, wrote: false })
     },

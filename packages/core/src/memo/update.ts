@@ -2,7 +2,7 @@ import { digest } from "@warmline/layout/digest"
 import { none } from "../resolved.ts"
 import type { Entry, Memo } from "../stored.ts"
 import type { Gathered } from "./gather.ts"
-import { carryVolatileFor, type Plan } from "./plan.ts"
+import { carryVolatileFor, type Need, type Plan } from "./plan.ts"
 
 const pinnedTurns = 8
 const maxResetKinds = 4_000
@@ -27,32 +27,34 @@ export function afterReset(memo: Memo, kind: string): Memo {
   return { ...memo, tick, resets: crowded ? { all: tick } : { ...memo.resets, [kind]: tick } }
 }
 
-export interface Storing {
-  readonly turn: string | undefined
-  /** Store volatile values too, so that a worker which cannot compute them does not see them go. */
-  readonly volatile: boolean
+export interface Update {
+  readonly memo: Memo
+  /** Losing this write to another turn does no harm. */
+  readonly optional: boolean
 }
 
-/** What a turn has to write. `optional` says that losing the write to another turn does no harm. */
+/**
+ * What a turn has to write. A volatile value is stored only where it is read again: for a turn id, for `onError`, or
+ * for the ledger, where a worker that cannot compute it would otherwise tell the model that it has gone.
+ */
 export function afterTurn(
   plan: Plan,
-  { fresh, lastGood }: Gathered,
-  { turn, volatile }: Storing,
+  { fresh, met, lastGood }: Gathered,
+  { turn, ledger }: { readonly turn: string | undefined; readonly ledger: boolean },
   base: () => Memo,
-): { readonly memo: Memo; readonly optional: boolean } | undefined {
+): Update | undefined {
   const pins = turn !== undefined && plan.varies
   const stored: Entry[] = []
   let required = plan.dropped || (pins && (fresh.length > 0 || !plan.memo?.turns?.some(({ id }) => id === turn)))
   let changed = false
-  for (const entry of fresh) {
+  for (let index = 0; index < fresh.length; index++) {
+    const entry = fresh[index] as Entry
+    const { section, previous, why } = met[index] as Need
     if (entry.section.reason === undefined) required = true
-    else {
-      const need = plan.needs.find(({ section }) => section.declared === entry.section)
-      const { previous } = need ?? {}
-      if (!volatile && !pins && need?.section.onError !== "keep" && !previous && need?.why === "volatile") continue
-      changed ||=
-        need?.why !== "volatile" || previous?.digest !== entry.digest || entry.at - previous.at > carryVolatileFor / 2
-    }
+    else if (why !== "volatile") changed = true
+    else if (previous) changed ||= previous.digest !== entry.digest || entry.at - previous.at > carryVolatileFor / 2
+    else if (ledger || pins || section.onError === "keep") changed = true
+    else continue
     stored.push(entry)
   }
   if (!required && !changed) return undefined
