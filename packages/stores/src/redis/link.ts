@@ -70,10 +70,13 @@ export class Link {
 
   /** Sends a command to the server at `address` under the deadline. `send` is told when the caller has given up. */
   guard<Reply>(address: string, send: (expired: () => boolean) => Promise<Reply>): Promise<Reply> {
-    const { status } = this.#client
+    const client = this.#client
+    const { status } = client
     if (status === "reconnecting" || status === "close" || status === "end") {
       return Promise.reject(unavailable(status === "end" ? "the client is closed." : "the client is reconnecting."))
     }
+    // A cluster client learns of a failover from errors, and a frozen master gives it none.
+    if (isCluster(client) && this.#overdue.has(address)) client.refreshSlotsCache()
     if (this.#overdue.has(address)) return Promise.reject(unavailable(`${address || "it"} has stopped answering.`))
     return new Promise((resolve, reject) => {
       let state: "waiting" | "settled" | "expired" = "waiting"
@@ -143,8 +146,6 @@ export class Link {
         for (const step of steps) this.#send([step])
         return
       }
-      // The client learns of a failover from errors, and a frozen master gives it none.
-      if (isCluster(client) && this.#overdue.size > 0) client.refreshSlotsCache()
       for (const step of steps) step.reject(error)
     }
   }

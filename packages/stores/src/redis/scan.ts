@@ -5,7 +5,9 @@ import { type Client, isCluster, type Link, unavailable } from "./link.ts"
 /** Every master by its address. It rejects rather than leave one out, since an erase must not miss any. */
 async function masters(client: Client, link: Link): Promise<Array<[address: string, node: Redis]>> {
   if (!isCluster(client)) return [["", client]]
-  await link.guard("", () => client.ping().then(() => promisify(client.refreshSlotsCache).call(client)))
+  // A client that is still connecting knows no nodes yet.
+  if (client.status !== "ready") await link.guard("", () => client.ping())
+  await link.guard("", () => promisify(client.refreshSlotsCache).call(client))
   const nodes = new Map(client.nodes("master").map((node) => [`${node.options.host}:${node.options.port}`, node]))
   const addresses = new Set(Array.from({ length: 16_384 }, (_, slot) => client.slots[slot]?.[0] ?? ""))
   return Array.from(addresses, (address) => {
