@@ -84,6 +84,7 @@ const Turn = Struct({
   full: Flag,
   sections: List(Section),
   reset: Reset,
+  later: Schema.optional(List(Schema.Union([Finite, Text]))),
 })
 
 export const AuditRecordSchema = Schema.Union([Turn, Call])

@@ -1,4 +1,5 @@
 import { auditRecords, type Report } from "@warmline/audit/report"
+import { unfold } from "@warmline/audit/turn-record"
 import * as Effect from "effect/Effect"
 import type { Engine } from "./engine.ts"
 import type { StoreError } from "./errors.ts"
@@ -14,5 +15,5 @@ export const auditSessions = Effect.fnUntraced(function* (
   yield* engine.recorder.flush()
   const read = (key: string) => engine.ask(() => store.records(space, key), bulkDeadline)
   const records = yield* Effect.forEach((yield* keys).toSorted(), read, { concurrency: 32 })
-  return auditRecords(records.flat(), { models, since })
+  return auditRecords(records.flat().flatMap(unfold), { models, since })
 })

@@ -101,7 +101,7 @@ export class Engine implements Settings {
   }
 
   ask<A>(call: () => Awaitable<A>, deadline: number = turnDeadline): Effect.Effect<A, StoreError> {
-    return callStore(call, deadline)
+    return Effect.suspend(() => callStore(call, deadline))
   }
 
   /** Reports what a turn went on without, or fails it if the store is among them and that is not allowed. */
@@ -112,13 +112,14 @@ export class Engine implements Settings {
     return Effect.void
   }
 
+  /** Unlike `ask`, this calls the store at once, since every turn waits for it. Call it from within an effect. */
   open(session: SessionRef, withLog: boolean): Effect.Effect<Visit, StoreError> {
     const cached = this.locals.get(session.key)
     const before = this.#index
     const cursor = withLog ? (cached?.ledger?.cursor ?? "") : undefined
     const known = { state: cached?.state, epoch: before.epoch, seq: before.seq, cursor }
-    return Effect.map(
-      this.ask(() => this.store.open(this.space, session.key, known)),
+    return Effect.mapEager(
+      callStore(() => this.store.open(this.space, session.key, known), turnDeadline),
       ({ state, invalidations, log, corrupt }) => {
         if (corrupt) this.onError(new StoreError({ reason: "corrupt", message: `${corrupt} It is being rebuilt.` }))
         let index = before.epoch === invalidations.epoch ? before : this.#index

@@ -16,15 +16,19 @@ export interface Quiet {
   readonly reset: Reset | undefined
 }
 
-const writeAfter = 50
+const writeAfter = 100
+/** Keeps a record with folded turns under a kilobyte. */
+const maxFolded = 54
 const writeAt = 500
 
 const sharedStates = new WeakMap<Declared, SectionState>()
 
+/** The audit only asks whether a text changed, and a digest is kept for every change. */
+const shorten = (digest: string): string => digest.slice(0, 12)
+
 export function stateOf({ section, digest: whole }: Value): SectionState {
   const { name, reason, tier } = section
-  // The audit only asks whether a text changed, and a record is kept for every change.
-  const digest = whole.slice(0, 12)
+  const digest = shorten(whole)
   if (tier === "session") return reason ? { name, digest, reason } : { name, digest }
   const latest = sharedStates.get(section)
   if (latest?.digest === digest) return latest
@@ -57,7 +61,8 @@ export class Recorder {
   }
 
   /** Records a turn of `session.resolve`. */
-  turn({ local, plan, added, errors, memo, now, wrote }: Turn): void {
+  turn(turn: Turn): void {
+    const { local, plan, added, errors, memo, now, wrote } = turn
     if (!local) return
     const full = wrote || !local.listed || errors.length > 0
     const reset = memo?.reset
@@ -68,9 +73,28 @@ export class Recorder {
       return
     }
     local.listed = errors.length === 0
-    const values = full ? plan.kept.concat(added).filter((value) => value.text !== null) : added
-    const sections = values.map(stateOf)
-    this.add(local, { format: 1, kind: "turn", session: local.session.id, time: now, turns: 1, full, sections, reset })
+    const record = (): TurnRecord => {
+      const sections = (full ? plan.kept.concat(added).filter((value) => value.text !== null) : added).map(stateOf)
+      return { format: 1, kind: "turn", session: local.session.id, time: now, turns: 1, full, sections, reset }
+    }
+    if (full || !this.#fold(local, turn)) this.add(local, record())
+    else if (this.#engine.onRecord || this.#engine.telemetry) this.#announce(record())
+  }
+
+  /** Adds a turn to the session's last waiting record, if that lists the same sections and has room. */
+  #fold(local: Local, { added, memo, now }: Turn): boolean {
+    const records = this.#waiting.get(local)
+    const last = records?.at(-1)
+    if (!records || last?.kind !== "turn" || last.full || last.reset !== memo?.reset || local.quiet) return false
+    const { sections } = last
+    if (added.length === 0 || sections.length !== added.length || (last.later?.length ?? 0) >= maxFolded) return false
+    if (added.some(({ section }, index) => section.name !== sections[index]?.name)) return false
+    // The record itself may have gone to `onRecord`, so a copy takes the later turns.
+    const later = (last.later ?? []) as Array<number | string>
+    if (!last.later) records[records.length - 1] = { ...last, later }
+    later.push(now - last.time)
+    for (const { digest } of added) later.push(shorten(digest))
+    return true
   }
 
   /** Without a session to keep it in, a record only reaches the listeners. */

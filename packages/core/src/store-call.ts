@@ -13,28 +13,23 @@ function toStoreError(cause: unknown): StoreError {
   return new StoreError({ reason: "unavailable", cause, message: `The store is unavailable: ${messageOf(cause)}` })
 }
 
-/** Calls a store. One that answers at once, as the memory store does, costs no timer. */
+/** Calls a store now. One that answers at once, as the memory store does, gives an `Exit` and costs no timer. */
 export function callStore<A>(call: () => Awaitable<A>, deadline: number): Effect.Effect<A, StoreError> {
-  return Effect.suspend(() => {
-    let result: Awaitable<A>
-    try {
-      result = call()
-    } catch (cause) {
-      return Effect.fail(toStoreError(cause))
-    }
-    if (!(result instanceof Promise)) return Effect.succeed(result)
-    return Effect.callback<A, StoreError>((resume) => {
-      const late = (): void => resume(Effect.fail(toStoreError(`no answer within ${deadline} ms`)))
-      // A busy process can reach the timer before it reads an answer that came in time, so let it read first.
-      const timer = setTimeout(() => setImmediate(late), deadline)
-      const finish = (outcome: Effect.Effect<A, StoreError>): void => {
-        clearTimeout(timer)
-        resume(outcome)
-      }
-      result.then(
-        (value) => finish(Effect.succeed(value)),
-        (cause) => finish(Effect.fail(toStoreError(cause))),
-      )
+  let result: Awaitable<A>
+  try {
+    result = call()
+  } catch (cause) {
+    return Effect.fail(toStoreError(cause))
+  }
+  if (!(result instanceof Promise)) return Effect.succeed(result)
+  const answer = result.then(Effect.succeed, (cause) => Effect.fail(toStoreError(cause)))
+  return Effect.callback<A, StoreError>((resume) => {
+    const late = (): void => resume(Effect.fail(toStoreError(`no answer within ${deadline} ms`)))
+    // A busy process can reach the timer before it reads an answer that came in time, so let it read first.
+    const timer = setTimeout(() => setImmediate(late), deadline)
+    answer.then((outcome) => {
+      clearTimeout(timer)
+      resume(outcome)
     })
   })
 }

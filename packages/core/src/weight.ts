@@ -31,5 +31,5 @@ export function valuesWeight(values: readonly Value[]): number {
 }
 
 export function recordWeight(record: AuditRecord): number {
-  return record.kind === "turn" ? 120 + record.sections.length * 40 : 2_000
+  return record.kind === "turn" ? 120 + (record.sections.length + (record.later?.length ?? 0)) * 40 : 2_000
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest"
-import { buildPrompt, memoryStore } from "warmline"
+import { auditRecords, buildPrompt, memoryStore } from "warmline"
 import { cluster, counter, read, remoteStore } from "./support.ts"
 
 describe.each([
@@ -239,6 +239,19 @@ describe.each([
       seen.push((await read(registry, "s")).a)
     }
     expect(seen).toEqual(["1", "1", "1", "2"])
+  })
+
+  test("the audit sees every one of many quick turns, and so does onRecord", async () => {
+    const { worker, clock } = cluster(makeStore())
+    const records = []
+    const compute = () => `tick ${Math.floor(clock.now / 2)}`
+    const registry = worker([{ name: "v", cacheBreak: "time", compute }], {
+      onRecord: (record) => records.push(record),
+    })
+    for (let turn = 0; turn < 100; turn++, clock.now++) await read(registry, "s")
+    const report = await registry.audit()
+    expect([report.calls, report.breaks.length, report.breaks.at(-1).time]).toEqual([100, 49, clock.now - 2])
+    expect(auditRecords(records)).toEqual(report)
   })
 
   test("the audit lists each section's reason, changes and breaks, from every worker", async () => {

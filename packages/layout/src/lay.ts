@@ -78,7 +78,10 @@ interface Shared {
 }
 
 /** Recent shared blocks, by their last part. Many sessions start with the same ones. */
-const shared = new LRUCache<string, Shared>({ maxSize: 8_000_000, sizeCalculation: ({ laid }) => laid.text.length })
+const shared = new LRUCache<string, Shared>({
+  maxSize: 8_000_000,
+  sizeCalculation: ({ laid }) => laid.text.length + 8_000,
+})
 
 function laySharedBlock(before: Laid, parts: readonly Part[], start: number, end: number): Laid {
   const key = (parts[end - 1] as Part).fingerprint

@@ -31,10 +31,8 @@ function build({ sections, userSections }: PromptInput): Prompt {
 // A warm session resolves to the same frozen object on every turn. The prompts of the busiest are kept: keeping every
 // session's would multiply the heap.
 const capacity = 32_000_000
-const recent = new LRUCache<PromptInput, Prompt>({
-  maxSize: capacity,
-  sizeCalculation: ({ text }) => text.length + 500,
-})
+const weigh = ({ text }: Prompt): number => text.length + 2_000
+const recent = new LRUCache<PromptInput, Prompt>({ maxSize: capacity, sizeCalculation: weigh })
 /** When each input was last built, counted in characters built. */
 const lastBuilt = new WeakMap<PromptInput, number>()
 let built = 0
@@ -46,13 +44,13 @@ function isImmutable(input: PromptInput): boolean {
 
 /** Lays resolved sections out. Pure: the same sections give the same bytes. */
 export function buildPrompt(input: PromptInput): Prompt {
+  if (!Object.isFrozen(input)) return build(input)
   const known = recent.get(input)
   if (known) return known
   const prompt = build(input)
-  if (!Object.isFrozen(input)) return prompt
-  built += prompt.text.length
+  built += weigh(prompt)
   // One that comes round more rarely than the cache does would only push others out.
-  if (built - (lastBuilt.get(input) ?? -Infinity) < capacity && isImmutable(input)) {
+  if (built - (lastBuilt.get(input) ?? -Infinity) < capacity / 2 && isImmutable(input)) {
     for (const block of Object.freeze(prompt.blocks)) Object.freeze(block)
     recent.set(input, Object.freeze(prompt))
   }

@@ -18,12 +18,12 @@ export interface SystemBlock {
 export class Baselines {
   readonly #recent = new LRUCache<string, readonly SystemBlock[]>({
     maxSize: 16_000_000,
-    sizeCalculation: (blocks) => blocks.reduce((size, block) => size + block.text.length, 500),
+    sizeCalculation: (blocks) => blocks.reduce((size, block) => size + block.text.length, 8_000),
   })
   /** Shared blocks by prefix, so that sessions hold one copy and the audit describes it once. */
   readonly #shared = new LRUCache<string, SystemBlock>({
     maxSize: 8_000_000,
-    sizeCalculation: ({ text }) => text.length,
+    sizeCalculation: ({ text }) => text.length + 8_000,
   })
 
   blocks({ id, values }: BaselineItem): readonly SystemBlock[] {

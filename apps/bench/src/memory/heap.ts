@@ -1,5 +1,7 @@
 import { setTimeout } from "node:timers/promises"
-import * as contenders from "./contenders.ts"
+import { lruCache, promiseApi } from "./contenders.ts"
+
+const contenders = { lruCache, promiseApi }
 
 // Run in a process of its own, with --expose-gc. Prints the bytes kept and the milliseconds taken.
 const [name, sessions, sections] = process.argv.slice(2) as [keyof typeof contenders, string, string]

@@ -1,4 +1,5 @@
 import type { LogAudit } from "@warmline/audit/logs/log-audit"
+import { unfold } from "@warmline/audit/turn-record"
 import { sessionKey } from "@warmline/core/session-key"
 import { chunksOf } from "effect/Array"
 import { chooseRegistry, openStore } from "../open-store.ts"
@@ -17,7 +18,7 @@ export async function readStore(
     const keys = (await store.sessions(space, sessionKey(prefix))).toSorted()
     for (const some of chunksOf(keys, 32)) {
       const lists = await Promise.all(some.map((key) => store.records(space, key)))
-      for (const record of lists.flat()) audit.add(record)
+      for (const record of lists.flat().flatMap(unfold)) audit.add(record)
     }
   } finally {
     await store.close()

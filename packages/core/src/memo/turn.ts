@@ -1,6 +1,8 @@
+import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
 import type { Engine, Local, SessionRef, Visit } from "../engine.ts"
-import { type ClosedError, type ComputeError, InvalidInputError, type StoreError } from "../errors.ts"
+import { type ClosedError, type ComputeError, InvalidInputError, StoreError } from "../errors.ts"
 import { sightingOf } from "../inspect.ts"
 import { limits } from "../limits.ts"
 import { none, type Resolved } from "../resolved.ts"
@@ -123,10 +125,18 @@ function boarding(
 ): Effect.Effect<Turn, TurnError> {
   return Effect.withFiber((fiber) => {
     const passenger = new Passenger(engine.flights, fiber.context)
-    return Effect.onExit(run(passenger), (exit) => {
-      passenger.leave()
-      return exit._tag === "Success" && exit.value.errors.length > 0 ? engine.tolerate(exit.value.errors) : Effect.void
-    })
+    const work = run(passenger)
+    const done = Boolean(Exit.isExit(work))
+    if (done) passenger.leave()
+    return Effect.flatMapEager(
+      done
+        ? work
+        : Effect.ensuring(
+            work,
+            Effect.sync(() => passenger.leave()),
+          ),
+      (turn: Turn) => (turn.errors.length > 0 ? Effect.as(engine.tolerate(turn.errors), turn) : Effect.succeed(turn)),
+    )
   })
 }
 
@@ -148,16 +158,17 @@ function startTurn(engine: Engine, given: TurnRequest): Effect.Effect<Turn, Turn
   const request = { session, turn, ledger, ctx: copyContext(engine.catalog.listing, given.ctx) }
   const problem = checkRequest(engine, request)
   if (problem) return Effect.fail(problem)
-  return Effect.matchEffect(engine.open(request.session, request.ledger), {
-    onFailure: (error) =>
-      engine.failOnStoreError
-        ? Effect.fail(error)
-        : boarding(engine, (passenger) => withoutStore(engine, request, passenger, error)),
+  return Effect.matchCauseEffectEager(engine.open(session, ledger), {
+    onFailure: (cause) => {
+      const error = Cause.squash(cause)
+      if (engine.failOnStoreError || !(error instanceof StoreError)) return Effect.failCause(cause)
+      return boarding(engine, (passenger) => withoutStore(engine, request, passenger, error))
+    },
     onSuccess: (visit) => {
       const now = engine.space.now()
       const plan = planFor(engine, request, visit, now)
       if (plan.needs.length > 0 || plan.dropped || (request.turn !== undefined && plan.varies)) {
-        const { ctx, turn } = request
+        const { ctx } = request
         const { life } = visit.state
         return boarding(engine, (passenger) =>
           complete({ engine, passenger, ctx, turn, life, request, visit, plan, now, number: 1 }),

@@ -58,7 +58,7 @@ async function converse(workers, turns) {
   return costs
 }
 
-test("a path B turn is two commands before it leaves, and moves no more at turn 1,000, even hopping", async () => {
+test("a call through an adapter is two commands before it leaves, and moves no more at turn 1,000, even hopping", async () => {
   const costs = await converse([await worker("hops"), await worker("hops")], 1000)
   // Once a minute a worker may add a command that renews the shared texts.
   expect(costs.slice(4).filter(({ commands }) => commands > 2).length).toBeLessThan(3)
