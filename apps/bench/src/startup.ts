@@ -22,7 +22,9 @@ function node(args: readonly string[], from: string): { millis: number; stdout: 
 function effectModules(file: URL, seen = new Set<string>()): string[] {
   if (seen.has(file.href)) return []
   seen.add(file.href)
-  const names = [...readFileSync(file, "utf8").matchAll(/^import .*"(.+)";$/gm)].map((match) => match[1] as string)
+  const names = [...readFileSync(file, "utf8").matchAll(/^(?:import|export) .*"(.+)";$/gm)].map(
+    (match) => match[1] as string,
+  )
   return names.flatMap((name) =>
     name.startsWith(".") ? effectModules(new URL(name, file), seen) : name.startsWith("effect") ? [name] : [],
   )

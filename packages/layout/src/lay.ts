@@ -71,6 +71,14 @@ function layBlock(before: Laid, parts: readonly Part[], start: number, end: numb
   }
 }
 
+/**
+ * A frozen copy, to keep and hand out again. Keeping the original would teach V8 that objects made there live long,
+ * and it would then hold every passing prompt's text until a full collection, which doubles the cost of a turn.
+ */
+export function keepable<T extends { readonly blocks: readonly Block[] }>(made: T): T {
+  return Object.freeze({ ...made, blocks: Object.freeze(made.blocks.map((block) => Object.freeze({ ...block }))) })
+}
+
 interface Shared {
   readonly before: string
   readonly parts: readonly Part[]
@@ -93,9 +101,7 @@ function laySharedBlock(before: Laid, parts: readonly Part[], start: number, end
     same = old === part || (old.fingerprint === part.fingerprint && old.frame.id === part.frame.id)
   }
   if (known && same) return known.laid
-  const laid = layBlock(before, parts, start, end)
-  Object.freeze(laid.blocks.at(-1))
-  Object.freeze(laid.blocks)
+  const laid = keepable(layBlock(before, parts, start, end))
   // Reading a character makes the engine join the pieces now, once, and not for every prompt that holds them.
   laid.text.charCodeAt(0)
   shared.set(key, { before: before.fingerprint, parts: parts.slice(start, end), laid })

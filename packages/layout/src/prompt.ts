@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache"
-import { type Block, lay } from "./lay.ts"
+import { type Block, keepable, lay } from "./lay.ts"
 import { Part, type SectionText, toParts } from "./part.ts"
 
 export type { Block }
@@ -50,10 +50,10 @@ export function buildPrompt(input: PromptInput): Prompt {
   const prompt = build(input)
   built += weigh(prompt)
   // One that comes round more rarely than the cache does would only push others out.
-  if (built - (lastBuilt.get(input) ?? -Infinity) < capacity / 2 && isImmutable(input)) {
-    for (const block of Object.freeze(prompt.blocks)) Object.freeze(block)
-    recent.set(input, Object.freeze(prompt))
-  }
+  const recurs = built - (lastBuilt.get(input) ?? -Infinity) < capacity / 2
   lastBuilt.set(input, built)
-  return prompt
+  if (!recurs || !isImmutable(input)) return prompt
+  const kept = keepable(prompt)
+  recent.set(input, kept)
+  return kept
 }

@@ -43,9 +43,15 @@ export function computeEntry(
 ): Effect.Effect<Filled, ComputeError> {
   const start = (): ReturnType<typeof compute> => compute(section, ctx, engine.space.now, previous)
   const work = engine.telemetry?.compute(section.declared, why, Effect.suspend(start)) ?? start()
-  return Effect.mapEager(work, ({ text, digest }) => ({
-    entry: { section: section.declared, text, digest, key, at, why, tick: reset, seq: plan.seq },
-  }))
+  const { declared } = section
+  const { seq } = plan
+  // V8 decides for each literal whether its objects live long. A volatile entry made by the other one would be placed
+  // among old objects, and keep its text from being collected.
+  return Effect.mapEager(work, ({ text, digest }) => {
+    if (declared.reason) return { entry: { section: declared, text, digest, key, at, why, tick: reset, seq } }
+    const entry = { section: declared, text, digest, key, at, why, tick: reset, seq }
+    return { entry }
+  })
 }
 
 /** Takes the value that another worker shared, or computes and shares it. Of workers that race, the first wins. */
