@@ -1,6 +1,7 @@
 import { mkdirSync, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { delimiter, isAbsolute, join } from "node:path"
+import { setImmediate } from "node:timers/promises"
 import { parseArgs } from "node:util"
 import Anthropic from "@anthropic-ai/sdk"
 import { sqliteStore } from "warmline/sqlite"
@@ -48,6 +49,8 @@ async function main(): Promise<void> {
   const registry = createPrompt(sqliteStore(join(state, "warmline.db")))
   const session = registry.session(conversation.id)
   const save = (): void => conversations.save(conversation)
+  // Node 22 warns about SQLite a moment after loading it. Let that print before the prompt does.
+  await setImmediate()
   const terminal = new Terminal()
   const agent = { client, registry, session, conversation, workspace, terminal, path, save }
 
