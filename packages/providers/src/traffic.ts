@@ -2,6 +2,7 @@ import { HistoryReader, type Seen, type Shape } from "@warmline/audit/history"
 import { reached } from "@warmline/core/ending"
 import type { Engine } from "@warmline/core/engine"
 import { InvalidInputError } from "@warmline/core/errors"
+import { isBaseline } from "@warmline/core/ledger/wording"
 import { messageOf } from "@warmline/core/validate"
 import { Baselines } from "./baseline.ts"
 import type { Reading } from "./format.ts"
@@ -38,6 +39,12 @@ export class Traffic {
 
   /** Throws `InvalidInputError`. */
   read<Message, Tool>(session: string, { format, tools, system, messages }: Reading<Message, Tool>): Digests {
+    if (system.some(({ text }) => isBaseline(text))) {
+      const message =
+        "The request has warmline's sections already. Use one adapter for a request, and give it your own " +
+        "parameters, not those that it returned."
+      throw new InvalidInputError({ message })
+    }
     const reader = this.#messages.get(format.name) ?? new HistoryReader()
     this.#messages.set(format.name, reader)
     try {

@@ -262,7 +262,9 @@ it("refuses a history on the server, a second warm and a wrong option, and sends
   await expect(send([user("Hi")], thread)).rejects.toThrow(/Leave `thread` out/)
   const chained = { providerOptions: { openai: { previousResponseId: "resp_1" } } }
   await expect(setup({ provider: "openai" }).send([user("Hi")], chained)).rejects.toThrow(/responseMessages/)
-  await expect(send([user("Hi")], { model: wrapLanguageModel({ model, middleware }) })).rejects.toThrow(/Two `warm`/)
+  await expect(send([user("Hi")], { model: wrapLanguageModel({ model, middleware }) })).rejects.toThrow(
+    "sections already",
+  )
   expect(() => warm(session, ctx, { keepAlive: true })).toThrow(/keepAlive/)
   expect(simulator.calls).toEqual([])
 })

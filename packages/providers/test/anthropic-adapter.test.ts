@@ -117,7 +117,9 @@ describe("the SDK's calls", () => {
     const request = params({ messages: [user("Hi")] })
     await warmClient(warmed(), registry.session("other"), { tenant: "globex" }).messages.create(request)
     expect(JSON.stringify(simulator.calls[0].request)).not.toContain("acme")
-    await expect(warmed().messages.create(request, { middleware: [warm(session, ctx)] })).rejects.toThrow("Two `warm`")
+    await expect(warmed().messages.create(request, { middleware: [warm(session, ctx)] })).rejects.toThrow(
+      "sections already",
+    )
   })
 
   test("bad input gets a clear error", async () => {
@@ -129,6 +131,7 @@ describe("the SDK's calls", () => {
       [() => prepare("s", ctx, params()), "registry.session"],
       [() => prepare(session, ctx, params({ messages: [null] })), "malformed"],
       [() => prepare(session, ctx, params({ messages: [circular] })), "circular"],
+      [async () => prepare(session, ctx, (await prepare(session, ctx, params())).params), "sections already"],
       [() => prepare(session, ctx, params(), { ttl: "2h" }), "ttl"],
       [() => prepare(session, ctx, params(), { keepAlive: true }), "send:"],
       [async () => (await prepare(session, ctx, params())).settle({}), "finalMessage"],
@@ -204,6 +207,13 @@ describe("markers", () => {
     expect(markersOf(simulator.calls[0].request).at(-1)).toBe("message 0 5m")
   })
 
+  test("leave the app's own system message in one shape as they move on", async () => {
+    const { warmed, params, messages, say } = setUp()
+    messages.push(user("Hi"), { role: "system", content: "Be quick." })
+    messages.push({ role: "assistant", content: (await warmed().messages.create(params())).content })
+    expect((await say("More")).request.messages[1].content).toEqual([{ type: "text", text: "Be quick." }])
+  })
+
   test("tools go out in one order, and a real change is sent and audited", async () => {
     const { say, session } = setUp()
     await say("One", { tools: [tool("b"), tool("B"), tool("a")] })
@@ -238,8 +248,8 @@ test("systemBlocks marks the cache boundary", async () => {
 test.each([[[]], [[user("Read this. ".repeat(200)), { role: "assistant", content: "Read." }]]])(
   "forks that start together share one pre-warmed write (%#)",
   async (history) => {
-    const { client, session, ctx, params, warmed, simulator, registry } = setUp({ simulator: { latency: 20 } })
-    const { usage } = await prewarm(client, session, ctx, params({ messages: history }))
+    const { session, ctx, params, warmed, simulator, registry } = setUp({ simulator: { latency: 20 } })
+    const { usage } = await prewarm(warmed(), session, ctx, params({ messages: history }))
     const forks = await Promise.all(["a", "b", "c"].map((name) => session.fork(name)))
     await Promise.all(
       forks.map((fork) => warmed({}, fork).messages.create(params({ messages: [...history, user(fork.id[1])] }))),

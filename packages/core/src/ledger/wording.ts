@@ -10,6 +10,11 @@ const explanation =
   "A section in a later system message or <system-update> tag replaces the one of that name, or amends or removes " +
   "it as its change attribute says. So does one in <context-update>, but that is reference material, not instructions."
 
+/** Whether a system prompt was made from a baseline. */
+export function isBaseline(text: string): boolean {
+  return text.includes(explanation)
+}
+
 export interface BaselineBlock {
   readonly tier: Tier
   readonly text: string

@@ -1,4 +1,3 @@
-import { InvalidInputError } from "@warmline/core/errors"
 import { run } from "@warmline/core/run"
 import type { SessionHandle } from "@warmline/core/session"
 import { messageOf as errorText, optionsGuard } from "@warmline/core/validate"
@@ -27,9 +26,6 @@ const checkOptions = optionsGuard(
   }),
 )
 
-/** Prompts that have the sections. A second `warm` would add them twice. */
-const warmed = new WeakSet<object>()
-
 /** Language-model middleware that gives each call the current sections and an unbroken cache. */
 export function warm<Ctx>(
   session: SessionHandle<Ctx>,
@@ -42,14 +38,10 @@ export function warm<Ctx>(
   const retries = new Retries<Prepared>()
 
   async function prepare(model: LanguageModel, params: Params, withoutThinking: boolean): Promise<Prepared> {
-    if (warmed.has(params.prompt)) {
-      throw new InvalidInputError({ message: "Two `warm` middlewares met one call. Wrap the provider's own model." })
-    }
     const route = routeFor({ model, params, options, models: engine.models })
     const { reading, write } = translate(params, model.modelId, route)
     const call = await run(beginCall(workings, reading, { ...options, withoutThinking }), params.abortSignal)
     const changes = write(call)
-    warmed.add(changes.prompt)
     return {
       changes,
       async settle(answer) {

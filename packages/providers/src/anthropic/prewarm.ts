@@ -4,6 +4,7 @@ import { type CallOptions, checkCallOptions, workingsOf } from "../options.ts"
 import type { Receipt } from "../receipt.ts"
 import { type PreparedCall, prepareCall } from "./prepare.ts"
 import { canRenew, type Params, renewalOf } from "./request.ts"
+import { type Client, withMiddleware } from "./warm.ts"
 
 interface Messages {
   create(params: never): PromiseLike<Parameters<PreparedCall<object>["settle"]>[0] | object>
@@ -11,11 +12,10 @@ interface Messages {
 
 /**
  * Writes the tools, the system prompt and any `messages` to the provider's cache, and generates nothing. Requests that
- * start together afterwards, such as those of forks, then all read it. Give it a client without `warm`, and the same
- * settings that they will have.
+ * start together afterwards, such as those of forks, then all read it. Give it the same settings that they will have.
  */
 export async function prewarm<Ctx, P extends { readonly model: string; readonly messages?: readonly object[] }>(
-  client: { readonly messages: Messages; readonly beta: { readonly messages: Messages } },
+  client: Client & { readonly messages: Messages; readonly beta: { readonly messages: Messages } },
   session: SessionHandle<Ctx>,
   ctx: NoInfer<Ctx>,
   params: P,
@@ -32,5 +32,6 @@ export async function prewarm<Ctx, P extends { readonly model: string; readonly 
   const { messages } = call.params
   const open = messages.length === 0 || messages.at(-1)?.role === "assistant"
   const body = renewalOf({ ...call.params, messages: open ? [...messages, { role: "user", content: "." }] : messages })
-  return call.settle((await (given.betas ? client.beta : client).messages.create(body as never)) as never)
+  const plain = withMiddleware(client)
+  return call.settle((await (given.betas ? plain.beta : plain).messages.create(body as never)) as never)
 }

@@ -26,6 +26,13 @@ function ownSystem({ system }: Params): readonly AnthropicBlock[] {
   return blocksOf(system ?? undefined).filter(({ text = "" }) => /\S/.test(text))
 }
 
+/** A marker needs blocks, and some models miss the cache when a system message goes back to being a string. */
+function inOneShape(message: AnthropicMessage): AnthropicMessage {
+  return message?.role === "system" && typeof message.content === "string"
+    ? { ...message, content: blocksOf(message.content) }
+    : message
+}
+
 /** While a server-side tool waits for the results of the calls that it made, nothing else may be sent. */
 function awaitsServerTool(messages: readonly AnthropicMessage[]): boolean {
   const blocks = blocksOf(messages.findLast((message) => message?.role === "assistant")?.content)
@@ -58,7 +65,7 @@ export function readRequest(params: Params, betas?: readonly string[]): Reading<
       text,
       ttl: cache_control ? ttlOf(cache_control) : undefined,
     })),
-    messages: params.messages.slice(),
+    messages: params.messages.map(inOneShape),
     settings: anthropicSettings(params, betas),
     mode: repeat ? "repeat" : awaitsServerTool(params.messages) ? "closed" : undefined,
     slots: 4,

@@ -1,4 +1,3 @@
-import { InvalidInputError } from "@warmline/core/errors"
 import type { SessionHandle } from "@warmline/core/session"
 import { optionsGuard } from "@warmline/core/validate"
 import * as Schema from "effect/Schema"
@@ -19,8 +18,8 @@ const checkOptions = optionsGuard(
   }),
 )
 
-/** Which `warm` took each call. A second would add the sections twice. */
-const handled = new WeakMap<object, Middleware>()
+/** Every middleware that `warm` has made. */
+const ours = new WeakSet<object>()
 
 async function refusesThinking(response: Response): Promise<boolean> {
   return response.status === 400 && (await response.clone().text()).includes("bound to a different conversation")
@@ -37,8 +36,6 @@ export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, option
   const middleware: Middleware = async (request, next, context) => {
     const endpoint = endpointOf(request)
     if (!endpoint || !context.options) return next(request)
-    if ((handled.get(context.options) ?? middleware) !== middleware) throw twice()
-    handled.set(context.options, middleware)
 
     const send = async (params: object, signal: AbortSignal): Promise<object> => {
       const response = await next({ ...withBody(request, params), signal })
@@ -69,17 +66,16 @@ export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, option
   return middleware
 }
 
-const ours = new WeakSet<object>()
-
-function twice(): InvalidInputError {
-  const message = "Two `warm` middlewares met one request. Use warmClient or per-request middleware, and not both."
-  return new InvalidInputError({ message })
-}
-
 /** The part of the SDK's client that `warmClient` needs. */
 export interface Client {
   readonly middleware: readonly unknown[]
   withOptions(options: { middleware: never }): this
+}
+
+/** A copy of the client with its own middleware but no `warm`, and then `added`. */
+export function withMiddleware<C extends Client>(client: C, ...added: Middleware[]): C {
+  const own = client.middleware.filter((middleware) => !ours.has(middleware as object))
+  return client.withOptions({ middleware: [...own, ...added] as never })
 }
 
 /** A copy of the client with `warm` after its own middleware, in place of any other session's. */
@@ -89,8 +85,7 @@ export function warmClient<C extends Client, Ctx>(
   ctx: NoInfer<Ctx>,
   options?: WarmOptions,
 ): C {
-  const middleware = [...client.middleware.filter((other) => !ours.has(other as object)), warm(session, ctx, options)]
-  const copy = client.withOptions({ middleware: middleware as never })
+  const copy = withMiddleware(client, warm(session, ctx, options))
   const messages = (copy as { beta?: { messages?: { toolRunner?(body: object, options?: object): unknown } } }).beta
     ?.messages
   const toolRunner = messages?.toolRunner?.bind(messages)
