@@ -7,6 +7,7 @@ const contenders = {
   "@opencode/ai": opencode,
   ai: aiSdk,
   warmline: warmline(),
+  "warmline, 4 workers": warmline({ workers: 4 }),
   "warmline, keepAlive": warmline({ keepAlive: true }),
 }
 

@@ -106,10 +106,8 @@ export interface CacheState {
   /** The `Seen.prefix` of its last message. */
   readonly prefix: string
   readonly ttl: Ttl
-  /** How many pauses of five minutes to an hour this conversation has come back from. */
-  readonly pauses: number
-  /** When the conversation was last written to the cache whole. */
-  readonly since?: number | undefined
+  /** The conversation has not paused since it was last written whole: when that was, and of what kind it then was. */
+  readonly spell?: { readonly since: number; readonly kind: string } | undefined
   /** The lifetimes asked for the global and the group block. */
   readonly shared?: readonly Ttl[] | undefined
 }

@@ -23,9 +23,6 @@ export interface Model {
   readonly breakpoints: boolean
 }
 
-/** The day on which this table was last compared with published figures. */
-export const tableDate = "2027-01-02"
-
 /** The assumptions under which no request is refused. */
 export const unknownModel: Model = {
   minimum: 1024,
@@ -56,6 +53,7 @@ function gptWithBreakpoints(input: number, output: number, read: number): Model 
   return { ...gpt(input, output, read, long), write: 1.25, writeLong: 2.5, breakpoints: true }
 }
 
+/** As published on 2027-01-02. */
 export const table: Readonly<Record<string, Model>> = {
   // The 5.6 minimums and read prices are unpublished, and taken from the 5.5 models.
   "claude-opus-5-6": claude(512, 4, 0.05, newest),

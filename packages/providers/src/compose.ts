@@ -87,7 +87,7 @@ function lifetimesFor<Message, Tool>(
 ): Lifetimes {
   const before = previous?.item
   const asked = reading.lifetime === undefined ? intent.ttl : reading.lifetime < ttlMillis["1h"] ? "5m" : "1h"
-  if (asked === "5m" || asked === "1h") return { pauses: 0, ttls: { global: asked, group: asked, session: asked } }
+  if (asked === "5m" || asked === "1h") return { ttls: { global: asked, group: asked, session: asked } }
   if (reading.mode === "repeat" && before) {
     const { ttl, shared: [global = ttl, group = ttl] = [] } = before.cache
     return { ...before.cache, ttls: { global, group, session: ttl } }
@@ -145,7 +145,7 @@ export function compose<Message, Tool>(situation: Situation<Message, Tool>): Com
   const decision = askLedger(situation)
   const blocks = trafficOf(situation.workings.engine).baselines.blocks(decision.baseline)
   const sizes = measure(digests, blocks)
-  const { ttls, pauses, since } = lifetimesFor(situation, decision, blocks, sizes)
+  const { ttls, spell } = lifetimesFor(situation, decision, blocks, sizes)
   const woven = weave(reading.format, reading.messages, history, decision)
   const { wire, markers } = markRequest({
     reading,
@@ -162,8 +162,7 @@ export function compose<Message, Tool>(situation: Situation<Message, Tool>): Com
     model: reading.model,
     prefix: history[decision.length - 1]?.prefix ?? "",
     ttl: markers.at(-1)?.ttl ?? ttls.session,
-    pauses,
-    since,
+    spell,
     shared: [ttls.global, ttls.group],
   }
   const delivery = {

@@ -31,7 +31,7 @@ export interface Circumstances {
   readonly keepAlive: boolean
 }
 
-export interface Lifetimes extends Pick<CacheState, "pauses" | "since"> {
+export interface Lifetimes extends Pick<CacheState, "spell"> {
   readonly ttls: Readonly<Record<Tier, Ttl>>
 }
 
@@ -53,33 +53,36 @@ export function sessionKind({ tools, all }: Sizes): "agent" | "chat" {
 
 /** Chooses each tier's lifetime from the pauses seen so far and, unless `learn` is off, adds this request to them. */
 export function chooseLifetimes(pauses: Pauses, facts: Circumstances, learn: boolean): Lifetimes {
-  const { session, now, model, previous, shared } = facts
-  const follow = (key: string, kinds: readonly string[], gap?: number): void => {
-    if (learn && !pauses.use(key, now, gap)) pauses.begin(key, kinds, now)
+  const { session, now, model, previous, intact, shared } = facts
+  const follow = (key: string, kind: string, gap: number | undefined): void => {
+    if (learn && (gap === undefined || !pauses.use(key, kind, now, gap))) pauses.begin(key, kind, now)
   }
   const tier = (name: Tier): Ttl => {
-    if (shared[name] !== undefined) follow(shared[name], [name])
-    return lifetimeFor(pauses.chance([name], expected.shared, now), model)
+    const key = shared[name]
+    if (key !== undefined) follow(key, name, pauses.idle(key, now))
+    return lifetimeFor(pauses.chance(name, expected.shared, now), model)
   }
-  const kind = sessionKind(facts.sizes)
+  const family = sessionKind(facts.sizes)
   const gap = previous ? now - previous.at : Infinity
-  if (facts.keepAlive) follow(session, [`idle ${kind}`], previous && gap)
-
-  const paused = isPause(gap)
-  if (learn && previous && facts.intact) pauses.use(`${session}${previous.since}`, now, gap)
-  const tally = { pauses: (previous?.pauses ?? 0) + Number(paused) }
+  if (facts.keepAlive) follow(session, `idle ${family}`, previous && gap)
   // A prompt that has just changed may change again before anything reads it.
-  if (facts.reframed) return { ...tally, since: now, ttls: { global: "5m", group: "5m", session: "5m" } }
+  if (facts.reframed) return { ttls: { global: "5m", group: "5m", session: "5m" } }
+
   const tiers = { global: tier("global"), group: tier("group") }
+  const spell = intact ? previous?.spell : undefined
+  const goesOn = spell && (!learn || pauses.use(`${session}${spell.since}`, spell.kind, now, gap))
   // Changing the lifetime of a cached history would write all of it again, so the choice waits until it is cold.
-  if (previous && facts.intact && gap < ttlMillis[previous.ttl]) {
-    return { ...tally, since: previous.since, ttls: { ...tiers, session: previous.ttl } }
+  if (previous && intact && gap < ttlMillis[previous.ttl]) {
+    return { spell: goesOn ? spell : undefined, ttls: { ...tiers, session: previous.ttl } }
   }
-  const start = paused ? "paused" : previous && facts.intact ? "resumed" : facts.seasoned ? "changed" : "new"
+  const paused = isPause(gap)
+  const start = intact ? "resumed" : facts.seasoned ? "changed" : "new"
   const size = Math.floor(Math.log(Math.max(facts.sizes.all, 1)) / Math.log(3))
-  const family = `${kind} ${paused}`
-  const kinds = [family, `${family} ${start}`, `${family} ${start} ${size}`]
-  const chance = pauses.chance(kinds, expected[kind] + (paused ? 0.15 : 0), now)
-  if (learn) pauses.begin(`${session}${now}`, kinds, now)
-  return { ...tally, since: now, ttls: { ...tiers, session: facts.keepAlive ? "5m" : lifetimeFor(chance, model) } }
+  const kind = paused ? `paused ${family}/${size}` : `${family}/${start}/${size}`
+  const chance = pauses.chance(kind, expected[family] + (paused ? 0.15 : 0), now)
+  if (learn) pauses.begin(`${session}${now}`, kind, now)
+  return {
+    spell: { kind, since: now },
+    ttls: { ...tiers, session: facts.keepAlive ? "5m" : lifetimeFor(chance, model) },
+  }
 }

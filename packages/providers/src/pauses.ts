@@ -9,64 +9,90 @@ const step = short - renewalMargin
 
 /** Use of one prefix, from its start or its last pause until its next. */
 interface Spell {
-  readonly kinds: readonly string[]
+  readonly kind: string
   last: number
 }
 
-/** How spells of one kind have ended. `returned[n]` counts the pauses that n + 1 renewals would have bridged. */
 interface Tally {
+  /** How many spells that began here are over. */
+  over: number
+  /** `returned[n]` counts the returns seen here from pauses that n + 1 renewals would have bridged. */
   readonly returned: number[]
-  ended: number
 }
 
-/** Past this many spells, new ones are not followed: a sample is enough. */
-const maxSpells = 2_000
-/** The counts are halved at this total, so that they follow a change in traffic. */
+interface Paused {
+  /** Each counts as over by the share of returns that would have come by now. */
+  over: number
+  /** `at[n]` counts those that n + 1 renewals would have bridged so far. */
+  readonly at: number[]
+}
+
+/** Past this many open spells, further ones count as over at once. */
+const maxSpells = 50_000
+/** The counts are halved at this many spells, so that they follow a change in traffic. */
 const memory = 1_000
 /** How many observed spells an expectation is worth. */
 const trust = 10
 
 const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0)
 const stepOf = (pause: number): number => Math.floor((pause - short) / step)
+const noCounts = (): number[] => Array(stepOf(long) + 1).fill(0)
+
+function addAt(counts: number[], pause: number): void {
+  counts[stepOf(pause)] = (counts[stepOf(pause)] ?? 0) + 1
+}
+
+/** A kind is a path, from the general to the particular: `a/b` is also of the kind `a`. */
+function lineOf(kind: string): string[] {
+  return kind.split("/").map((_, index, parts) => parts.slice(0, index + 1).join("/"))
+}
 
 export function isPause(gap: number): boolean {
   return gap >= short && gap < long
 }
 
-/** Learns how often a prefix that has gone unused for five minutes is used again within the hour. */
+/**
+ * Learns how often a prefix that has gone unused for five minutes is used again within the hour. A spell counts where
+ * it began and a return where it is seen, so a worker with any share of the traffic finds the same proportion.
+ */
 export class Pauses {
   readonly #spells = new Map<string, Spell>()
   readonly #tallies = new Map<string, Tally>()
-  /** By kind, how long each spell that is in a pause has been idle. */
-  #idle = new Map<string, number[]>()
+  /** By kind, the spells that are in a pause. */
+  #paused = new Map<string, Paused>()
   #surveyed = -Infinity
 
-  /** Follows a prefix from now on. `kinds` runs from the general to the particular. */
-  begin(key: string, kinds: readonly string[], now: number): void {
+  begin(key: string, kind: string, now: number): void {
     this.#survey(now)
-    if (this.#spells.size < maxSpells) this.#spells.set(key, { kinds, last: now })
+    this.#close(key)
+    if (this.#spells.size < maxSpells) this.#spells.set(key, { kind, last: now })
+    else this.#count(kind)
   }
 
-  /** Notes a use, and says whether the spell goes on. `gap` is the true one, where other workers share the prefix. */
-  use(key: string, now: number, gap?: number): boolean {
+  /** How long ago this process last saw a spell, if it is following it. */
+  idle(key: string, now: number): number | undefined {
     const spell = this.#spells.get(key)
-    if (!spell) return false
-    const pause = gap ?? now - spell.last
-    spell.last = now
-    if (pause >= short) this.#close(key, spell, pause)
-    return pause < short
+    return spell && now - spell.last
   }
 
-  /** The chance that a spell ends in a pause which one hour's lifetime bridges. Each kind refines the one before. */
-  chance(kinds: readonly string[], expected: number, now: number): number {
+  /** Notes a use after `gap`, and says whether the spell goes on. */
+  use(key: string, kind: string, now: number, gap: number): boolean {
+    const spell = this.#spells.get(key)
+    if (spell) spell.last = now
+    if (gap < short) return true
+    if (isPause(gap)) for (const name of lineOf(kind)) addAt(this.#tally(name).returned, gap)
+    this.#close(key)
+    return false
+  }
+
+  /** The chance that a spell ends in a pause which one hour's lifetime bridges. */
+  chance(kind: string, expected: number, now: number): number {
     this.#survey(now)
-    const evidence = kinds.map((kind) => {
-      const { returned, ended } = this.#tally(kind)
-      // A pause that is still going on counts as an end by the share of returns that would have come by now.
-      const ending = sum((this.#idle.get(kind) ?? []).map((idle) => (1 - short / idle) / (1 - short / long)))
-      return { returns: sum(returned), spells: sum(returned) + ended + ending }
+    const evidence = lineOf(kind).map((name) => {
+      const { returned, over } = this.#tally(name)
+      return { returns: sum(returned), spells: over + (this.#paused.get(name)?.over ?? 0) }
     })
-    // A spell is counted once, under its most particular kind.
+    // Each kind refines the estimate of the one before it. A spell is counted once, under its most particular.
     return evidence.reduce((prior, { returns, spells }, index) => {
       const next = evidence[index + 1] ?? { returns: 0, spells: 0 }
       return (Math.max(0, returns - next.returns) + prior * trust) / (Math.max(0, spells - next.spells) + trust)
@@ -76,43 +102,52 @@ export class Pauses {
   /** The chance that a pause which `renewals` have not bridged is bridged by one more. */
   hazard(kind: string, renewals: number, now: number): number {
     this.#survey(now)
-    const { returned, ended } = this.#tally(kind)
-    const outlasting = (this.#idle.get(kind) ?? []).filter((idle) => stepOf(idle) > renewals).length
+    const { returned, over } = this.#tally(kind)
+    const outlasting = sum(this.#paused.get(kind)?.at.slice(renewals + 1) ?? [])
     // Neighbouring steps are pooled, since each alone has few cases.
     const near = returned.slice(renewals, renewals + 2)
-    const exposed = sum(returned.slice(renewals)) + ended + outlasting
+    const exposed = Math.max(0, over - sum(returned.slice(0, renewals))) + outlasting
     const expected = 0.3 / (renewals + 1)
     return ((renewals === 0 ? (near[0] ?? 0) : sum(near) / 2) + expected * trust) / (exposed + trust)
   }
 
   #tally(kind: string): Tally {
-    const tally = this.#tallies.get(kind) ?? { returned: Array(stepOf(long) + 1).fill(0), ended: 0 }
+    const tally = this.#tallies.get(kind) ?? { over: 0, returned: noCounts() }
     this.#tallies.set(kind, tally)
     return tally
   }
 
-  #close(key: string, { kinds }: Spell, pause: number): void {
+  #close(key: string): void {
+    const spell = this.#spells.get(key)
     this.#spells.delete(key)
-    for (const kind of kinds) {
-      const tally = this.#tally(kind)
-      const { returned } = tally
-      if (isPause(pause)) returned[stepOf(pause)] = (returned[stepOf(pause)] ?? 0) + 1
-      else tally.ended++
-      if (sum(returned) + tally.ended < memory) continue
-      tally.ended /= 2
-      for (const [index, count] of returned.entries()) returned[index] = count / 2
+    if (spell) this.#count(spell.kind)
+  }
+
+  #count(kind: string): void {
+    const line = lineOf(kind)
+    for (const name of line) this.#tally(name).over++
+    if (this.#tally(line[0] as string).over < memory) return
+    for (const [name, tally] of this.#tallies) {
+      if (lineOf(name)[0] !== line[0]) continue
+      tally.over /= 2
+      for (const [index, count] of tally.returned.entries()) tally.returned[index] = count / 2
     }
   }
 
   #survey(now: number): void {
     if (Math.abs(now - this.#surveyed) < renewalMargin) return
     this.#surveyed = now
-    this.#idle = new Map()
+    this.#paused = new Map()
     for (const [key, spell] of this.#spells) {
       const idle = now - spell.last
-      if (idle >= long) this.#close(key, spell, idle)
+      if (idle >= long) this.#close(key)
       if (!isPause(idle)) continue
-      for (const kind of spell.kinds) this.#idle.get(kind)?.push(idle) ?? this.#idle.set(kind, [idle])
+      for (const kind of lineOf(spell.kind)) {
+        const paused = this.#paused.get(kind) ?? { over: 0, at: noCounts() }
+        this.#paused.set(kind, paused)
+        paused.over += (1 - short / idle) / (1 - short / long)
+        addAt(paused.at, idle)
+      }
     }
   }
 }

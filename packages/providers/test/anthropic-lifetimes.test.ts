@@ -37,6 +37,14 @@ describe('ttl: "auto"', () => {
     expect([await learn(setUp(), {}, 8), await learn(setUp(), agentTools, Infinity)]).toEqual(["1h", "5m"])
   })
 
+  test("learns the same when conversations come back on another worker", async () => {
+    const registry = { store: memoryStore() }
+    const workers = [1, 2, 3].map(() => setUp({ registry }))
+    const hopping = { session: (id) => workers[turns++ % 3].registry.session(id) }
+    let turns = 0
+    expect(await learn({ ...workers[0], registry: hopping }, {}, 8)).toBe("1h")
+  })
+
   test("follows the model's prices", async () => {
     const { say } = setUp({ registry: { models: { "claude-opus-5-5": { writeLong: 9 } } } })
     expect(markersOf((await say("Hi", agentTools)).request).join()).not.toContain("1h")

@@ -1,6 +1,6 @@
 import { createAnthropic } from "@ai-sdk/anthropic"
 import { generateText, jsonSchema } from "ai"
-import { createRegistry } from "warmline"
+import { createRegistry, memoryStore, type Registry } from "warmline"
 import { prepare } from "warmline/anthropic"
 import type { Simulator } from "warmline/testing"
 import { peer } from "../peers.ts"
@@ -97,13 +97,19 @@ function unpadded<T>(value: T): T {
   return copy
 }
 
-export function warmline(options: { keepAlive?: boolean; ttl?: "5m" | "1h" } = {}): Contender {
+/** With several `workers`, which share a store, each request goes to the next. */
+export function warmline({ workers = 1, ...options }: { keepAlive?: boolean; workers?: number } = {}): Contender {
   return async (simulator, model) => {
     let current: Step
-    const registry = createRegistry<{ group: string }>({ name: "bill" })
-    registry.register({ name: "global", shared: true, compute: () => padded(current.global) })
-    registry.register({ name: "group", shared: true, uses: ["group"], compute: ({ group }) => padded(group) })
-    registry.register({ name: "changing", cacheBreak: "it changes", compute: () => current.changing })
+    let requests = 0
+    const store = memoryStore()
+    const registries = Array.from({ length: workers }, () => {
+      const registry = createRegistry<{ group: string }>({ name: "bill", store })
+      registry.register({ name: "global", shared: true, compute: () => padded(current.global) })
+      registry.register({ name: "group", shared: true, uses: ["group"], compute: ({ group }) => padded(group) })
+      registry.register({ name: "changing", cacheBreak: "it changes", compute: () => current.changing })
+      return registry
+    })
     const send = async (params: object) => simulator.send(unpadded(params))
     const live = new Map<string, { time: number; texts: WeakMap<Message, string> }>()
     return async (step) => {
@@ -117,8 +123,8 @@ export function warmline(options: { keepAlive?: boolean; ttl?: "5m" | "1h" } = {
       })
       const tools = step.tools && [{ name: "work", description: padded(step.tools), input_schema: inputSchema }]
       const params = { model, max_tokens: 1, messages, ...(tools && { tools }) }
-      const session = registry.session(step.conversation)
-      const call = await prepare(session, step, params, { ttl: options.ttl, keepAlive: options.keepAlive && { send } })
+      const session = (registries[requests++ % workers] as Registry<{ group: string }>).session(step.conversation)
+      const call = await prepare(session, step, params, { keepAlive: options.keepAlive && { send } })
       await call.settle(await send(call.params))
     }
   }

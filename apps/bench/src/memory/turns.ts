@@ -25,7 +25,7 @@ export const turns: Record<
 }
 
 /** Median microseconds for a turn of this kind, for each contender. */
-export async function timeTurns(sections: number, kind: string): Promise<Record<string, number>> {
+async function timeTurns(sections: number, kind: string): Promise<Record<string, number>> {
   const { volatile, sessions, step } = turns[kind] as (typeof turns)[string]
   const steps: Record<string, Step> = {}
   for (const [name, make] of Object.entries({ join, lruCache, promiseApi, effectApi })) {

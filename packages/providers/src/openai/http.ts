@@ -11,7 +11,7 @@ export function endpointOf(method: string | undefined, path: string): "chat" | "
   return match ? (match[1] ? "chat" : match[2] ? "count" : "responses") : undefined
 }
 
-export function isEventStream(response: Response): boolean {
+function isEventStream(response: Response): boolean {
   return response.ok && response.headers.get("content-type")?.includes("text/event-stream") === true
 }
 

@@ -83,7 +83,7 @@ export const sessionCases: Cases = {
 
   async "reads the log in order, from a cursor"({ a, b, space }) {
     const note = { at: 1, role: "user", text: awkward, values: [entry("x", "noted")] } as const
-    const cache = { at: 1, model: "m", prefix: "p", ttl: "1h", pauses: 0 } as const
+    const cache = { at: 1, model: "m", prefix: "p", ttl: "1h" } as const
     const digests = { history: "h", baseline: "b", parent: "p", frame: "f", noted: "n" }
     const items: LogItem[] = [
       baseline(entry("own", awkward), entry("shared", "for all", "global"), entry("empty", null)),
