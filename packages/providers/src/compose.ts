@@ -94,6 +94,8 @@ function lifetimesFor<Message, Tool>(
   }
   const above = `${reading.model} ${digests.tools.at(-1)?.prefix} ${digests.system.at(-1)?.prefix}`
   const reframed = before !== undefined && before.frame !== checkpoint.frame
+  const { pauses, alive } = trafficOf(workings.engine)
+  const kept = alive.get(workings.session.key)
   const circumstances = {
     session: workings.session.key,
     now,
@@ -107,9 +109,10 @@ function lifetimesFor<Message, Tool>(
       digests.messages.findLastIndex(({ prefix }) => prefix === before.cache.prefix) >= 0,
     seasoned: ledger.latest > -Infinity,
     shared: Object.fromEntries(blocks.map(({ tier, prefix }) => [tier, above + prefix])),
+    renewed: kept?.prefix === before?.cache.prefix ? kept?.renewed : undefined,
     keepAlive: intent.keptAlive === true,
   }
-  return chooseLifetimes(trafficOf(workings.engine).pauses, circumstances, intent.purpose === undefined)
+  return chooseLifetimes(pauses, circumstances, intent.purpose === undefined)
 }
 
 function describe<Message, Tool>(

@@ -7,7 +7,7 @@ import type { Call } from "./call.ts"
 import { sessionKind } from "./lifetimes.ts"
 import type { KeepAliveOptions } from "./options.ts"
 import { renewalMargin } from "./pauses.ts"
-import { trafficOf } from "./traffic.ts"
+import { type KeptAlive, trafficOf } from "./traffic.ts"
 
 /** The same request again, with nothing new to tell. */
 function renewalDraft(draft: CallDraft, time: number): CallDraft {
@@ -42,8 +42,9 @@ export function keepAlive(
   const kind = `idle ${sessionKind(sizes)}`
   const controller = new AbortController()
   let timer: NodeJS.Timeout | undefined
-  let renewed = cache.at
-  const entry = {
+  const entry: KeptAlive = {
+    prefix: cache.prefix,
+    renewed: cache.at,
     chars: sizes.all,
     latest: cache.at,
     stop(): void {
@@ -66,13 +67,18 @@ export function keepAlive(
   }
   const renew = async (renewals: number): Promise<void> => {
     const now = engine.space.now()
-    const worthwhile = now - renewed < lifetime && renewed + lifetime - cache.at < maxIdle && pays(renewals, now)
-    if (!worthwhile || !(await stillIdle()) || controller.signal.aborted) return entry.stop()
+    const expiry = entry.renewed + lifetime
+    // One that is not renewed is still cached until then, which the next request's lifetime depends on.
+    if (now >= expiry || expiry - cache.at >= maxIdle || !pays(renewals, now)) {
+      timer = setTimeout(entry.stop, Math.max(0, expiry - now)).unref()
+      return
+    }
+    if (!(await stillIdle()) || controller.signal.aborted) return entry.stop()
     const outcome = await send(controller.signal)
     engine.recorder.add(local, finishCall(renewalDraft(call.draft, now), outcome))
     // If nothing was read, the entry is gone or too short to cache, and renewing it saves nothing.
     if (outcome.usage.read === 0 || controller.signal.aborted) return entry.stop()
-    renewed = now
+    entry.renewed = now
     schedule(renewals + 1)
   }
   const schedule = (renewals: number): void => {
@@ -81,7 +87,7 @@ export function keepAlive(
         if (!controller.signal.aborted) engine.onError(error)
         entry.stop()
       })
-    timer = setTimeout(wake, Math.max(0, renewed + lifetime - renewalMargin - engine.space.now())).unref()
+    timer = setTimeout(wake, Math.max(0, entry.renewed + lifetime - renewalMargin - engine.space.now())).unref()
   }
   alive.set(session.key, entry)
   schedule(0)

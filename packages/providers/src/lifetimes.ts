@@ -3,7 +3,7 @@ import type { Tier } from "@warmline/layout/part"
 import { estimateTokens } from "@warmline/layout/tokens"
 import { type Ttl, ttlMillis } from "@warmline/models/cost"
 import type { Model } from "@warmline/models/table"
-import { isPause, type Pauses } from "./pauses.ts"
+import { isPause, type Pauses, renewalMargin } from "./pauses.ts"
 
 /** A request's size in characters. */
 export interface Sizes {
@@ -27,6 +27,8 @@ export interface Circumstances {
   /** Digests of the prefixes that end with each shared block. */
   readonly shared: Readonly<Partial<Record<Tier, string>>>
   readonly sizes: Sizes
+  /** When a keep-alive last renewed what the previous request left. */
+  readonly renewed: number | undefined
   /** Pauses will be bridged by renewals. */
   readonly keepAlive: boolean
 }
@@ -44,6 +46,11 @@ const expected = { shared: 0.7, agent: 0.55, chat: 0.15 }
  */
 function lifetimeFor(chance: number, { read, write, writeLong }: Model): Ttl {
   return chance * (writeLong - read) > writeLong - write ? "1h" : "5m"
+}
+
+/** Whether even a full hour of renewals costs less than the long lifetime's premium. */
+function renewalsAreCheaper({ read, write, writeLong }: Model): boolean {
+  return read * (ttlMillis["1h"] / (ttlMillis["5m"] - renewalMargin)) < writeLong - write
 }
 
 /** Agents and chats pause differently, so each is learned apart. */
@@ -72,7 +79,7 @@ export function chooseLifetimes(pauses: Pauses, facts: Circumstances, learn: boo
   const spell = intact ? previous?.spell : undefined
   const goesOn = spell && (!learn || pauses.use(`${session}${spell.since}`, spell.kind, now, gap))
   // Changing the lifetime of a cached history would write all of it again, so the choice waits until it is cold.
-  if (previous && intact && gap < ttlMillis[previous.ttl]) {
+  if (previous && intact && now - (facts.renewed ?? previous.at) < ttlMillis[previous.ttl]) {
     return { spell: goesOn ? spell : undefined, ttls: { ...tiers, session: previous.ttl } }
   }
   const paused = isPause(gap)
@@ -83,6 +90,6 @@ export function chooseLifetimes(pauses: Pauses, facts: Circumstances, learn: boo
   if (learn) pauses.begin(`${session}${now}`, kind, now)
   return {
     spell: { kind, since: now },
-    ttls: { ...tiers, session: facts.keepAlive ? "5m" : lifetimeFor(chance, model) },
+    ttls: { ...tiers, session: facts.keepAlive && renewalsAreCheaper(model) ? "5m" : lifetimeFor(chance, model) },
   }
 }

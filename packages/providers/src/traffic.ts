@@ -15,6 +15,15 @@ export interface Digests {
   readonly messages: readonly Seen[]
 }
 
+export interface KeptAlive {
+  readonly prefix: string
+  readonly chars: number
+  /** When its entry was last written or renewed, and when this worker last sent anything in its session. */
+  renewed: number
+  latest: number
+  stop(): void
+}
+
 const systemShape: Shape<string> = (text) => ({ role: "system", content: text, positions: 1 })
 
 /** What one registry's adapters remember in this process. */
@@ -22,7 +31,7 @@ export class Traffic {
   readonly pauses = new Pauses()
   readonly baselines = new Baselines()
   /** The conversation being kept alive in each session. */
-  readonly alive = new Map<string, { stop(): void; readonly chars: number; latest: number }>()
+  readonly alive = new Map<string, KeptAlive>()
   readonly #tools = new HistoryReader()
   readonly #system = new HistoryReader()
   readonly #messages = new Map<string, HistoryReader>()

@@ -89,6 +89,13 @@ describe("keepAlive", () => {
     })
   })
 
+  test("does not move a conversation that it has kept to the other lifetime", async () => {
+    const { say } = setUp({ model: "claude-sonnet-4-6" })
+    const first = await say(big, agentTools, { keepAlive: true, ttl: "5m" })
+    await minutes(7)
+    expect((await say("Back", agentTools, { keepAlive: true })).usage.read).toBe(first.usage.written)
+  })
+
   test.each([
     ["a large conversation", big, "claude-opus-5-5", true, 6],
     ["dearer reads", big, "claude-sonnet-4-6", true, 3],
