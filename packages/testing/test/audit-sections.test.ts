@@ -1,3 +1,4 @@
+import Anthropic from "@anthropic-ai/sdk"
 import { expect, test } from "vitest"
 import { auditRecords, createRegistry } from "warmline"
 import { prepare, prewarm } from "warmline/anthropic"
@@ -107,8 +108,8 @@ test("a fork continues its parent, and can be audited without it", async () => {
 
 test("a pre-warm and a keep-alive are billed apart, and a keep-alive defers expiry", async () => {
   const { chat, session, params, records, turns } = agent(5, "append")
-  const messages = { create: async (body) => chat.send(body) }
-  await prewarm({ messages, beta: { messages } }, session, {}, params(), { ttl: "5m" })
+  const fetch = async (_, { body }) => Response.json(chat.send(JSON.parse(body)))
+  await prewarm(new Anthropic({ apiKey: "key", fetch }), session, {}, params(), { ttl: "5m" })
   await turns(2)
   const last = records.at(-1)
   const usage = { ...last.usage, read: last.usage.read + last.usage.written, written: 0, output: 0 }
