@@ -56,6 +56,8 @@ export class Terminal {
     if (!process.stdin.isTTY || this.#closed)
       throw new Error("This needs consent, and nobody is at a terminal to give it.")
     this.#lines.length = 0
+    // Clearing what was typed ahead redraws the line, which must not show the last prompt again.
+    this.#input.setPrompt("")
     this.#input.write(null, { ctrl: true, name: "e" })
     this.#input.write(null, { ctrl: true, name: "u" })
     print(`  Action: ${action}\n  Reason: ${JSON.stringify(reason)}\n  Risk:   ${risk}`)
