@@ -24,7 +24,7 @@ interface Lists<Message, Tool> {
   readonly messageShape: Shape<Message>
 }
 
-const systemShape: Shape<string> = (text) => ({ role: "system", content: text, positions: 1 })
+export const systemShape: Shape<string> = (text) => ({ role: "system", content: text, positions: 1 })
 
 function markersOf(area: Marker["area"], seen: readonly Seen[], offset: number): Marker[] {
   return seen.flatMap(({ markers = [] }, index) =>

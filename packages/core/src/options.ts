@@ -35,7 +35,7 @@ const { optional } = Schema
 const Amount = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
 const prices = { input: Amount, output: Amount }
 
-const ModelOverridesSchema = Schema.Record(
+export const ModelOverridesSchema = Schema.Record(
   Schema.String,
   Schema.Struct({
     minimum: Schema.optionalKey(Amount),

@@ -59,6 +59,14 @@ export interface Memo {
   readonly turns?: ReadonlyArray<{ readonly id: string; readonly entries: readonly Entry[] }> | undefined
 }
 
+/** Every entry of a memo, those pinned for a turn id included. */
+export function entriesOf<E>(memo: {
+  readonly entries: readonly E[]
+  readonly turns?: ReadonlyArray<{ readonly entries: readonly E[] }> | undefined
+}): readonly E[] {
+  return memo.turns ? [...memo.entries, ...memo.turns.flatMap((turn) => turn.entries)] : memo.entries
+}
+
 /** A value that new sessions may adopt. */
 export interface SharedEntry {
   readonly epoch: string

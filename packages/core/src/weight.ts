@@ -1,14 +1,13 @@
 import type { AuditRecord } from "@warmline/audit/record"
 import { none } from "./resolved.ts"
-import type { LogItem, Memo, Value } from "./stored.ts"
+import { entriesOf, type LogItem, type Memo, type Value } from "./stored.ts"
 
 // Estimates of the memory that stored things take, for the bounds on caches.
 
 export const valueOverhead = 60
 
 export function memoValues(memo: Memo | undefined): readonly Value[] {
-  if (!memo?.turns) return memo?.entries ?? none
-  return memo.entries.concat(...memo.turns.map((turn) => turn.entries))
+  return memo ? entriesOf(memo) : none
 }
 
 export function itemValues(item: LogItem): readonly Value[] {

@@ -4,6 +4,9 @@ export type Ttl = "5m" | "1h"
 
 export const ttlMillis: Readonly<Record<Ttl, number>> = { "5m": 300_000, "1h": 3_600_000 }
 
+/** How many positions an Anthropic marker searches for an earlier entry, itself included. */
+export const lookback = 20
+
 /** Token counts of one call. `uncached`, `written`, `read` and `output` are disjoint. */
 export interface Usage {
   readonly uncached: number

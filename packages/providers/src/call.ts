@@ -53,6 +53,14 @@ function handlingOf(
   }
 }
 
+/**
+ * Whether a provider's error refuses a request for its thinking. The ledger can be wrong about a reply that it never
+ * saw, so an adapter then begins the call again with `withoutThinking`, which cannot be refused for that.
+ */
+export function isThinkingRefusal(message: string): boolean {
+  return message.includes("bound to a different conversation")
+}
+
 /** The one way from an app's request to the provider's, for every adapter. */
 export const beginCall = Effect.fnUntraced(function* <Message, Tool>(
   workings: Workings,

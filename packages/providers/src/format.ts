@@ -88,3 +88,10 @@ export function mapStrings<T>(value: T, clean: (text: string) => string): T {
   if (typeof value !== "object" || value === null || value instanceof Uint8Array || "toJSON" in value) return value
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, clean)])) as T
 }
+
+/** Literal parameters are inferred as read-only, which keeps `role: "user"` exact. The SDK wants them writable. */
+export type Writable<T> = T extends (...args: never) => unknown
+  ? T
+  : T extends string | number | boolean
+    ? T
+    : { -readonly [Key in keyof T]: Writable<T[Key]> }

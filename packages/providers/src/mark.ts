@@ -1,9 +1,9 @@
 import type { Seen } from "@warmline/audit/history"
 import type { Marker } from "@warmline/audit/outline"
 import type { Tier } from "@warmline/layout/part"
-import type { Ttl } from "@warmline/models/cost"
+import { lookback, type Ttl } from "@warmline/models/cost"
 import type { Reading, Wire } from "./format.ts"
-import { lookback, type Placed, planMarkers } from "./markers.ts"
+import { type Placed, planMarkers } from "./markers.ts"
 import type { Woven } from "./weave.ts"
 
 interface Spot extends Placed {

@@ -6,9 +6,6 @@ export interface Placed {
   ttl: Ttl | undefined
 }
 
-/** How far back a marker finds an earlier entry, itself included. */
-export const lookback = 20
-
 /**
  * Settles the markers of one request by setting each one's `ttl`, to undefined if it is not to be sent.
  *

@@ -1,4 +1,5 @@
-import { HistoryReader, type Seen, type Shape } from "@warmline/audit/history"
+import { HistoryReader, type Seen } from "@warmline/audit/history"
+import { systemShape } from "@warmline/audit/outlining"
 import { reached } from "@warmline/core/ending"
 import type { Engine } from "@warmline/core/engine"
 import { InvalidInputError } from "@warmline/core/errors"
@@ -23,8 +24,6 @@ export interface KeptAlive {
   latest: number
   stop(): void
 }
-
-const systemShape: Shape<string> = (text) => ({ role: "system", content: text, positions: 1 })
 
 /** What one registry's adapters remember in this process. */
 export class Traffic {

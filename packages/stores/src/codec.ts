@@ -48,13 +48,6 @@ export function withoutText<V extends Value>({ text: _, ...rest }: V): Stored<V>
   return rest
 }
 
-export function entriesOf<E>(memo: {
-  readonly entries: readonly E[]
-  readonly turns?: ReadonlyArray<{ readonly entries: readonly E[] }> | undefined
-}): readonly E[] {
-  return memo.turns ? [...memo.entries, ...memo.turns.flatMap((turn) => turn.entries)] : memo.entries
-}
-
 export function packMemo(memo: Memo): string {
   const turns = memo.turns?.map((turn) => ({ ...turn, entries: turn.entries.map(withoutText) }))
   return pack({ ...memo, entries: memo.entries.map(withoutText), turns } satisfies StoredMemo)

@@ -11,10 +11,10 @@ import {
   type Store,
   sharedId,
 } from "@warmline/core/store"
-import type { LogItem, Memo, SharedEntry } from "@warmline/core/stored"
+import { entriesOf, type LogItem, type Memo, type SharedEntry } from "@warmline/core/stored"
 import { chunksOf } from "effect/Array"
 import { type Backend, type Held, lifetime, type SharedRow, type Summary } from "./backend.ts"
-import { entriesOf, hasSharedText, pack, packItem, packMemo, Restorer, unpack, withoutText } from "./codec.ts"
+import { hasSharedText, pack, packItem, packMemo, Restorer, unpack, withoutText } from "./codec.ts"
 import { readRecords } from "./records.ts"
 import { isShared } from "./schema.ts"
 import { privateTexts, SessionReader } from "./session-reader.ts"

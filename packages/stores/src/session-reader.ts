@@ -1,8 +1,8 @@
 import type { Opened, SessionState, Space } from "@warmline/core/store"
-import type { Memo, Value } from "@warmline/core/stored"
+import { entriesOf, type Memo, type Value } from "@warmline/core/stored"
 import { digest } from "@warmline/layout/digest"
 import type { SessionRow } from "./backend.ts"
-import { entriesOf, hasSharedText, isPrivate, type Restorer, type TextOf, unpack } from "./codec.ts"
+import { hasSharedText, isPrivate, type Restorer, type TextOf, unpack } from "./codec.ts"
 import { isItem, isMemo, type Stored } from "./schema.ts"
 import type { SharedTexts } from "./shared-texts.ts"
 

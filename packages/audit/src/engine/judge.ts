@@ -1,4 +1,4 @@
-import { costUsd, ttlMillis, type Usage } from "@warmline/models/cost"
+import { costUsd, lookback, ttlMillis, type Usage } from "@warmline/models/cost"
 import type { Cause, Reason } from "../findings.ts"
 import { inputTokens } from "../usage.ts"
 import {
@@ -20,8 +20,6 @@ export interface Loss {
   readonly tokens: number
 }
 
-/** How many positions a marker searches for an earlier write, itself included. */
-const lookback = 20
 /** How long a response is taken to need to begin, where the record does not say. */
 const firstByteMs = 1000
 /** Framing makes counts differ by a few tokens. */

@@ -3,7 +3,7 @@ import type { SessionHandle } from "@warmline/core/session"
 import { messageOf as errorText, optionsGuard } from "@warmline/core/validate"
 import type { LanguageModelMiddleware } from "ai"
 import * as Schema from "effect/Schema"
-import { beginCall } from "../call.ts"
+import { beginCall, isThinkingRefusal } from "../call.ts"
 import { callFields, workingsOf } from "../options.ts"
 import { type Answer, messageOf, outcomeOf, watchParts } from "./reply.ts"
 import { type Changes, translate } from "./request.ts"
@@ -70,8 +70,7 @@ export function warm<Ctx>(
     }
     const call = retries.take(identity, tag, engine.space.now()) ?? (await prepare(model, params, false))
     return attempt(call).catch(async (error) => {
-      // The ledger can be wrong about a reply that it never saw. Without thinking the call cannot be refused for it.
-      if (!errorText(error).includes("bound to a different conversation")) throw error
+      if (!isThinkingRefusal(errorText(error))) throw error
       return attempt(await prepare(model, params, true))
     })
   }

@@ -5,6 +5,7 @@ import type { SessionHandle, Workings } from "@warmline/core/session"
 import { AnyFunction, optionsGuard } from "@warmline/core/validate"
 import * as Schema from "effect/Schema"
 import { beginCall } from "../call.ts"
+import type { Writable } from "../format.ts"
 import { keepAlive } from "../keep-alive.ts"
 import {
   type CallOptions,
@@ -117,10 +118,3 @@ export async function prepare<Ctx, const P extends MessageParams>(
   const renewal = keepAlive ? { ...keepAlive, send: (body: Params) => keepAlive.send(body as never) } : undefined
   return prepareCall(workingsOf(session, ctx), params as unknown as Params, intent, { signal, renewal })
 }
-
-/** Literal parameters are inferred as read-only, which keeps `role: "user"` exact. The SDK wants them writable. */
-export type Writable<T> = T extends (...args: never) => unknown
-  ? T
-  : T extends string | number | boolean
-    ? T
-    : { -readonly [Key in keyof T]: Writable<T[Key]> }

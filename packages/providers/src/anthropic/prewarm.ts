@@ -2,12 +2,12 @@ import { InvalidInputError } from "@warmline/core/errors"
 import type { SessionHandle } from "@warmline/core/session"
 import { type CallOptions, checkCallOptions, workingsOf } from "../options.ts"
 import type { Receipt } from "../receipt.ts"
-import { type PreparedCall, prepareCall } from "./prepare.ts"
+import { prepareCall } from "./prepare.ts"
 import { canRenew, type Params, renewalOf } from "./request.ts"
 import { type Client, withMiddleware } from "./warm.ts"
 
 interface Messages {
-  create(params: never): PromiseLike<Parameters<PreparedCall<object>["settle"]>[0] | object>
+  create(params: never): PromiseLike<object>
 }
 
 /**

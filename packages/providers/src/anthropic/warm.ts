@@ -1,6 +1,7 @@
 import type { SessionHandle } from "@warmline/core/session"
 import { optionsGuard } from "@warmline/core/validate"
 import * as Schema from "effect/Schema"
+import { isThinkingRefusal } from "../call.ts"
 import { type CallOptions, callFields, type KeepAliveOptions, keepAliveFields, workingsOf } from "../options.ts"
 import { betasOf, endpointOf, type Middleware, withBody, withMessage } from "./http.ts"
 import { type Plumbing, type PreparedCall, prepareCall } from "./prepare.ts"
@@ -22,7 +23,7 @@ const checkOptions = optionsGuard(
 const ours = new WeakSet<object>()
 
 async function refusesThinking(response: Response): Promise<boolean> {
-  return response.status === 400 && (await response.clone().text()).includes("bound to a different conversation")
+  return response.status === 400 && isThinkingRefusal(await response.clone().text())
 }
 
 /** SDK middleware that gives each Messages request the current sections and an unbroken cache. */
@@ -55,7 +56,6 @@ export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, option
     const earlier = calls.get(context.options)
     let call = earlier && earlier.body === request.body ? earlier.call : await prepare(false)
     let response = await next(withBody(request, call.params))
-    // The ledger can be wrong about a reply that it never saw. Without thinking the request cannot be refused for it.
     if (await refusesThinking(response)) {
       call = await prepare(true)
       response = await next(withBody(request, call.params))
