@@ -34,6 +34,19 @@ export interface Reset {
   readonly count: number
 }
 
+/**
+ * Why a request dropped text that the conversation had been sent, by a new baseline or by cutting earlier notes.
+ *
+ * - `inputs`: the values of the section's `uses` changed.
+ * - `removed`: the section was withdrawn or removed, or became null.
+ * - `clear`: superseded text was dropped after `clear()`.
+ * - `on-change`: the section says `onChange: "rewrite"`.
+ * - `placement`: the section moved between the system prompt and user text.
+ * - `outage`: the store was down, so text that might have been erased was dropped.
+ * - `forged-tag`: the app's text held the conversation's note tag, so a new one was chosen. No section is named.
+ */
+export type RewriteCause = "inputs" | "removed" | "clear" | "on-change" | "placement" | "outage" | "forged-tag"
+
 /** What the ledger did to a request. */
 export interface Delivery {
   /** Every section's current value, wherever the model was told it. */
@@ -42,6 +55,8 @@ export interface Delivery {
   readonly notes: ReadonlyArray<{ readonly section: string; readonly chars: number }>
   /** The sections whose change rewrote the system prompt. */
   readonly rewritten: readonly string[]
+  /** Why text had to go. Where it is absent, `rewritten` stands for `onChange: "rewrite"` or a new placement. */
+  readonly rewriteCause?: RewriteCause | undefined
   /** Whether the request continued a checkpoint. If not, any earlier notes are gone. */
   readonly continued: boolean
   /** Thinking was left out of the messages before this index. */

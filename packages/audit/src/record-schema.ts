@@ -59,6 +59,9 @@ const Call = Struct({
       current: List(Section),
       notes: List(Struct({ section: Text, chars: Count })),
       rewritten: List(Text),
+      rewriteCause: optional(
+        Literals(["inputs", "removed", "clear", "on-change", "placement", "outage", "forged-tag"]),
+      ),
       continued: Flag,
       thinkingFrom: Finite,
     }),

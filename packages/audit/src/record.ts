@@ -214,6 +214,7 @@ function describeDelivery(delivery: Delivery, system: readonly BlockRecord[]): C
     current,
     notes: delivery.notes.map(({ section, chars }) => ({ section, chars })),
     rewritten: [...delivery.rewritten],
+    ...(delivery.rewriteCause && { rewriteCause: delivery.rewriteCause }),
     continued: delivery.continued,
     thinkingFrom: delivery.thinkingFrom,
   }
