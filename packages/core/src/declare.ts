@@ -98,7 +98,7 @@ export function declare(input: unknown, services: Context.Context<never>, revisi
     ...(section.cacheBreak && { reason: section.cacheBreak }),
     ...(section.source && { source: section.source }),
     ...(section.placement === "user" && { placement: "user" }),
-    ...(section.onChange === "rewrite" && { onChange: "rewrite" }),
+    ...(section.onChange && { onChange: section.onChange }),
   }
   return {
     declared,

@@ -12,7 +12,7 @@ import type { Flights } from "./memo/flights.ts"
 import { InvalidationIndex } from "./memo/invalidations.ts"
 import type { Plan } from "./memo/plan.ts"
 import { type Quiet, Recorder } from "./recorder.ts"
-import type { Awaitable, SessionState, Space, Store } from "./store.ts"
+import type { Awaitable, Opened, SessionState, Space, Store } from "./store.ts"
 import { bulkDeadline, callStore, turnDeadline } from "./store-call.ts"
 import type { Memo, SharedEntry } from "./stored.ts"
 import type { Telemetry } from "./telemetry.ts"
@@ -30,6 +30,8 @@ export interface Local {
   state: SessionState
   plan: Plan | undefined
   ledger: Ledger | undefined
+  /** The number of the latest read whose log is in the ledger. */
+  logRead: number
   /** The latest of each volatile section, which may not be stored. */
   latest: Map<string, Sighting> | undefined
   /** The audit has had a full list of the sections from this worker, and no turn since has strayed from the memo. */
@@ -58,6 +60,22 @@ function weigh({ state, ledger }: Local): number {
   return 2_000 + valuesWeight(memoValues(state.memo)) + (ledger?.weight ?? 0)
 }
 
+/** Brings the ledger up to date with read number `read`, which asked for what follows the cursor of `asked`. */
+function takeLog(local: Local, log: NonNullable<Opened["log"]>, read: number, asked: Ledger | undefined): void {
+  const held = local.ledger
+  // A read that began later has seen all that this one had to, and a part of one log must not be added to another.
+  if (read < local.logRead || (!log.whole && held !== asked)) return
+  const ledger = held && (!log.whole || held.cursor === log.cursor) ? held : new Ledger()
+  for (const item of log.items) ledger.add(item)
+  if (held && held !== ledger) {
+    for (const item of held.unwritten) ledger.add(item)
+    ledger.unwritten = held.unwritten.splice(0)
+  }
+  ledger.cursor = log.cursor
+  local.ledger = ledger
+  local.logRead = read
+}
+
 /** The state of one registry in one process, and its way to the store. */
 export class Engine implements Settings {
   readonly space: Space
@@ -76,7 +94,10 @@ export class Engine implements Settings {
   readonly offline = new LRUCache<string, Ledger>({ maxSize: 64_000_000, sizeCalculation: ({ weight }) => weight + 1 })
   /** Told when sessions are cleared, compacted or deleted, and of all of them when the registry closes. */
   readonly onEnding = new Set<(ending: Ending) => void>()
+  /** The lives of the sessions that this worker began to fork into, by their keys, until it hears that it finished. */
+  readonly unfinishedForks = new LRUCache<string, string>({ maxSize: 1_000, sizeCalculation: () => 1 })
   closed = false
+  #reads = 0
   #index = new InvalidationIndex("")
 
   constructor(settings: Settings) {
@@ -116,7 +137,9 @@ export class Engine implements Settings {
   open(session: SessionRef, withLog: boolean): Effect.Effect<Visit, StoreError> {
     const cached = this.locals.get(session.key)
     const before = this.#index
-    const cursor = withLog ? (cached?.ledger?.cursor ?? "") : undefined
+    const asked = cached?.ledger
+    const read = ++this.#reads
+    const cursor = withLog ? (asked?.cursor ?? "") : undefined
     const known = { state: cached?.state, epoch: before.epoch, seq: before.seq, cursor }
     return Effect.mapEager(
       callStore(() => this.store.open(this.space, session.key, known), turnDeadline),
@@ -126,29 +149,29 @@ export class Engine implements Settings {
         if (index.epoch !== invalidations.epoch) index = this.#index = new InvalidationIndex(invalidations.epoch)
         index.merge(invalidations)
         const local = this.#localFor(session, state, cached)
-        const grew = state !== local.state || log?.items.length
+        const grew = state !== local.state || log?.items.length || log?.whole
         local.state = state
-        if (log) {
-          local.ledger ??= new Ledger()
-          for (const item of log.items) local.ledger.add(item)
-          local.ledger.cursor = log.cursor
-        }
+        if (log) takeLog(local, log, read, asked)
         if (grew) this.reweigh(local)
         return { local, state, index }
       },
     )
   }
 
-  /** Writes the memo if the session is still as the visit found it, and says whether it was. */
-  commit(session: SessionRef, { local, state }: Visit, memo: Memo): Effect.Effect<boolean, StoreError> {
+  /** Writes the memo if the session is still as the visit found it, and gives the new state if it was. */
+  commit(
+    session: SessionRef,
+    { local, state }: Visit,
+    memo: Memo,
+  ): Effect.Effect<SessionState | undefined, StoreError> {
     return Effect.map(
       this.ask(() => this.store.commit(this.space, session.key, state, memo)),
       (next) => {
-        if (!next) return false
+        if (!next) return undefined
         local.state = next
         local.plan = undefined
         this.reweigh(local)
-        return true
+        return next
       },
     )
   }
@@ -191,6 +214,7 @@ export class Engine implements Settings {
       state,
       plan: undefined,
       ledger: undefined,
+      logRead: 0,
       latest: undefined,
       listed: false,
       quiet: undefined,

@@ -1,26 +1,53 @@
 import * as Effect from "effect/Effect"
-import type { Engine, SessionRef } from "./engine.ts"
+import type { Engine, SessionRef, Visit } from "./engine.ts"
 import { SessionExistsError, type StoreError } from "./errors.ts"
 import { emptyMemo, familyOf } from "./memo/update.ts"
 import { bulkDeadline } from "./store-call.ts"
 
-/** Copies a session's memo and ledger to an id that is not in use. */
+function taken({ id }: SessionRef): SessionExistsError {
+  const message = `The session ${JSON.stringify(id)} exists already. End it, or give the fork another name.`
+  return new SessionExistsError({ session: id, message })
+}
+
+/**
+ * Copies a session's memo and ledger to an id that is not in use. It claims the id, copies the log, and writes the memo
+ * last. Until then the copy is marked `forking`: another fork may take it over, and a turn discards it.
+ */
 export const forkSession = Effect.fnUntraced(function* (
   engine: Engine,
   parent: SessionRef,
   child: SessionRef,
 ): Effect.fn.Return<void, StoreError | SessionExistsError> {
-  const { store, space } = engine
+  const { store, space, unfinishedForks } = engine
   // The child is opened first: an erase that comes later then takes its life, and the copy is not stored.
   const target = yield* engine.open(child, false)
-  const { epoch, seq } = target.index
-  const known = { state: undefined, epoch, seq, cursor: "" }
-  const { state, log } = yield* engine.ask(() => store.open(space, parent.key, known), bulkDeadline)
-  const memo = state.memo ?? emptyMemo(epoch, familyOf(space.name, parent.key))
-  if (target.state.memo !== undefined || !(yield* engine.commit(child, target, { ...memo, turns: undefined }))) {
-    const message = `The session ${JSON.stringify(child.id)} exists already. End it, or give the fork another name.`
-    return yield* new SessionExistsError({ session: child.id, message })
+  const { life, memo: existing } = target.state
+  // The last write of an earlier attempt may have landed though its answer was lost.
+  const ours = unfinishedForks.get(child.key) === life
+  unfinishedForks.delete(child.key)
+  if (existing && !existing.forking) return ours ? undefined : yield* taken(child)
+  const source = yield* engine.ask(() => store.peek(space, parent.key, { log: true }), bulkDeadline)
+  const local = engine.locals.get(parent.key)
+  const unwritten = (local?.life === source?.life && local?.ledger?.unwritten) || []
+  const items = [...(source?.items ?? []), ...unwritten]
+  const blank = emptyMemo(target.index.epoch, familyOf(space.name, parent.key))
+  const memo = { ...(source?.memo ?? blank), turns: undefined, forking: undefined }
+
+  const claim = yield* engine.commit(child, target, { ...blank, forking: true })
+  if (!claim) return yield* taken(child)
+  if (items.length > 0) yield* engine.ask(() => store.append(space, child.key, life, items), bulkDeadline)
+  const finish = engine.commit(child, { ...target, state: claim }, memo)
+  if (!(yield* Effect.onError(finish, () => Effect.sync(() => unfinishedForks.set(child.key, life))))) {
+    return yield* taken(child)
   }
-  const items = [...(log?.items ?? []), ...(engine.locals.get(parent.key)?.ledger?.unwritten ?? [])]
-  if (items.length > 0) yield* engine.ask(() => store.append(space, child.key, target.state.life, items), bulkDeadline)
 })
+
+/** Opens a session for a turn. What an unfinished fork left there is deleted first. */
+export function openForTurn(engine: Engine, session: SessionRef, withLog: boolean): Effect.Effect<Visit, StoreError> {
+  return Effect.flatMapEager(engine.open(session, withLog), (visit) => {
+    if (!visit.state.memo?.forking) return Effect.succeed(visit)
+    const { key } = session
+    const discard = engine.delete({ key, prefix: false }, () => engine.store.remove(engine.space, key))
+    return Effect.flatMap(discard, () => engine.open(session, withLog))
+  })
+}

@@ -30,6 +30,8 @@ interface Held {
   state: SessionState
   expires: number
   log: readonly LogItem[]
+  /** Changes when the log is replaced. A cursor is this and a count of items. */
+  logId: number
   records: readonly AuditRecord[]
   readonly room: Room
   readonly key: string
@@ -125,7 +127,8 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
       oldest = byUse.rvalues().next().value
     }
     const life = `${prefix}.${++stamps}`
-    const held = { state: { life, stamp: life, memo: undefined }, expires: now, log: none, records: none, room, key }
+    const state = { life, stamp: life, memo: undefined }
+    const held = { state, expires: now, log: none, logId: stamps, records: none, room, key }
     room.sessions.set(key, held)
     byUse.set(held, held)
     bytes += sessionOverhead
@@ -154,9 +157,13 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
       const { state } = held
       const invalidations = invalidationsFor(held.room, known)
       if (known.cursor === undefined) return { state, invalidations }
-      const seen = known.state?.life === state.life ? Number(known.cursor) : 0
-      const items = held.log.slice(seen <= held.log.length ? seen : 0)
-      return { state, invalidations, log: { items, cursor: String(held.log.length) } }
+      const seen = itemsBefore(held, known.cursor)
+      const log = { items: held.log.slice(seen), cursor: `${held.logId}:${held.log.length}`, whole: seen === undefined }
+      return { state, invalidations, log }
+    },
+    peek(space, key, options) {
+      const held = find(space, key)
+      return held && { life: held.state.life, memo: held.state.memo, items: options?.log ? [...held.log] : undefined }
     },
     commit(space, key, base, memo) {
       const held = find(space, key)
@@ -172,6 +179,17 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
       if (held?.state.life !== life) return false
       held.log = extend(held.log, items)
       countItems(items, 1)
+      fit(held)
+      return true
+    },
+    replaceLog(space, key, life, cursor, items) {
+      const held = find(space, key)
+      const replaced = held && itemsBefore(held, cursor)
+      if (held?.state.life !== life || replaced === undefined) return false
+      countItems(items, 1)
+      countItems(held.log.slice(0, replaced), -1)
+      held.log = items.concat(held.log.slice(replaced))
+      held.logId = ++stamps
       fit(held)
       return true
     },
@@ -220,6 +238,12 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
     const offer = offers.get(JSON.stringify([space.name, key]))
     return offer && space.now() < offer.expires ? offer.shared : undefined
   }
+}
+
+/** How many items a cursor has passed, or undefined if it belongs to another log. */
+function itemsBefore({ logId }: Held, cursor: string): number | undefined {
+  const [id, read] = cursor.split(":")
+  return id === String(logId) ? Number(read) : undefined
 }
 
 /** Adds to a list that the store owns. The first items are copied, which leaves no spare capacity in an idle session. */

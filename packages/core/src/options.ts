@@ -4,9 +4,10 @@ import * as Schema from "effect/Schema"
 import { LRUCache } from "lru-cache"
 import { Name } from "./declare.ts"
 import type { Settings } from "./engine.ts"
+import { InvalidInputError } from "./errors.ts"
 import { memoryStore } from "./memory-store.ts"
 import { deliver } from "./recorder.ts"
-import type { Store } from "./store.ts"
+import { type Store, storeMethods } from "./store.ts"
 import { type OpenTelemetry, openTelemetry } from "./telemetry.ts"
 import { AnyFunction, type DurationInput, messageOf, optionsGuard, PositiveDuration, toMillis } from "./validate.ts"
 
@@ -51,10 +52,9 @@ export const ModelOverridesSchema = Schema.Record(
   }),
 )
 
-const AnyStore = Schema.declare(
-  (input): input is Store => typeof (input as Store | null)?.open === "function" && "commit" in (input as Store),
-  { expected: "a store, such as redisStore(client) or sqliteStore(path)" },
-)
+const AnyStore = Schema.declare((input): input is Store => typeof (input as Store | null)?.open === "function", {
+  expected: "a store, such as redisStore(client) or sqliteStore(path)",
+})
 
 const checkOptions = optionsGuard(
   "the registry",
@@ -84,6 +84,13 @@ export function warner(): (error: unknown) => void {
   }
 }
 
+function complete(store: Store): Store {
+  const missing = storeMethods.filter((method) => typeof store[method] !== "function")
+  if (missing.length === 0) return store
+  const message = `The options of the registry are not valid. Its store lacks these methods: ${missing.join(", ")}. Add them as the Store type describes, and check them with storeContract from warmline/testing.`
+  throw new InvalidInputError({ message })
+}
+
 /** Throws `InvalidInputError`. */
 export function settingsOf(
   options: RegistryOptions,
@@ -94,7 +101,7 @@ export function settingsOf(
   const warn = warner()
   return {
     space: { name, now: options.now ?? defaults.now, sessionTtl: toMillis(options.sessionTtl ?? "7 days") },
-    store: options.store ?? defaults.store ?? memoryStore(),
+    store: complete(options.store ?? defaults.store ?? memoryStore()),
     failOnStoreError: options.onStoreError === "fail",
     models,
     onRecord,

@@ -128,11 +128,15 @@ export class EffectSession<Ctx> implements Session<Ctx> {
 
   inspect(): Effect.Effect<readonly Inspection[], EventError> {
     const engine = this.#engine
+    const { key } = this.#session
     return Effect.map(
-      whileOpen(engine, () => engine.open(this.#session, false)),
-      ({ state, local }) => {
-        const volatile = [...(local.latest?.values() ?? none)].filter(({ section }) => engine.catalog.get(section.name))
-        return inspect([...(state.memo?.entries ?? none).map(sightingOf), ...volatile], engine.space.now())
+      whileOpen(engine, () => engine.ask(() => engine.store.peek(engine.space, key))),
+      (found) => {
+        if (!found) return none
+        const local = engine.locals.peek(key)
+        const latest = local?.life === found.life ? local.latest : undefined
+        const volatile = [...(latest?.values() ?? none)].filter(({ section }) => engine.catalog.get(section.name))
+        return inspect([...(found.memo?.entries ?? none).map(sightingOf), ...volatile], engine.space.now())
       },
     )
   }

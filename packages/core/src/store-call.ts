@@ -21,8 +21,9 @@ export function callStore<A>(call: () => Awaitable<A>, deadline: number): Effect
   } catch (cause) {
     return Effect.fail(toStoreError(cause))
   }
-  if (!(result instanceof Promise)) return Effect.succeed(result)
-  const answer = result.then(Effect.succeed, (cause) => Effect.fail(toStoreError(cause)))
+  if (typeof (result as PromiseLike<A> | undefined)?.then !== "function") return Effect.succeed(result as A)
+  // A query builder's result may start its work on each `then`, so that is called once.
+  const answer = Promise.resolve(result).then(Effect.succeed, (cause) => Effect.fail(toStoreError(cause)))
   return Effect.callback<A, StoreError>((resume) => {
     const late = (): void => resume(Effect.fail(toStoreError(`no answer within ${deadline} ms`)))
     // A busy process can reach the timer before it reads an answer that came in time, so let it read first.

@@ -1,7 +1,7 @@
 import type { AuditRecord } from "@warmline/audit/record"
 import type { LogItem, Memo, SharedEntry } from "./stored.ts"
 
-export type Awaitable<T> = T | Promise<T>
+export type Awaitable<T> = T | PromiseLike<T>
 
 /** One registry's share of a store. Two registries with different names never meet. */
 export interface Space {
@@ -51,10 +51,21 @@ export interface Opened {
   /** `known.state` itself, if that is still current. */
   readonly state: SessionState
   readonly invalidations: Invalidations
-  /** The items after the cursor, in order. All of them, if the cursor does not fit the log that is there now. */
-  readonly log?: { readonly items: readonly LogItem[]; readonly cursor: string } | undefined
+  /**
+   * The items after the cursor, in order. If the cursor is empty or does not fit the log that is there now, they are
+   * all of the items, and `whole` is true.
+   */
+  readonly log?: { readonly items: readonly LogItem[]; readonly cursor: string; readonly whole: boolean } | undefined
   /** Says what was unreadable, and left out. */
   readonly corrupt?: string | undefined
+}
+
+/** A session as `peek` found it. */
+export interface Peeked {
+  readonly life: string
+  readonly memo: Memo | undefined
+  /** The whole log, if it was asked for. */
+  readonly items?: readonly LogItem[] | undefined
 }
 
 export interface RecordBatch {
@@ -72,10 +83,17 @@ export interface Store {
   readonly maxBytes?: number
   /** Reads a session and renews its lifetime. One that does not exist is created, empty. */
   open(space: Space, session: string, known: Known): Awaitable<Opened>
+  /** Reads a session without creating or renewing it. Undefined if there is none. */
+  peek(space: Space, session: string, options?: { readonly log?: boolean }): Awaitable<Peeked | undefined>
   /** Replaces the memo if `base` is still current, and returns the new state. Otherwise it changes nothing. */
   commit(space: Space, session: string, base: SessionState, memo: Memo): Awaitable<SessionState | undefined>
   /** Adds to the log if the session still has this life, and says whether it did. */
   append(space: Space, session: string, life: string, items: readonly LogItem[]): Awaitable<boolean>
+  /**
+   * Puts `items` in place of the log's items up to `cursor`, keeps those appended since, and outdates every cursor.
+   * It does nothing, and says so, if the session has another life or the log was replaced since `cursor` was given.
+   */
+  replaceLog(space: Space, session: string, life: string, cursor: string, items: readonly LogItem[]): Awaitable<boolean>
   /** The shared entries under these keys, in order. */
   shared(space: Space, keys: readonly string[]): Awaitable<ReadonlyArray<SharedEntry | undefined>>
   /**
@@ -101,6 +119,23 @@ export interface Store {
   /** Releases what the store itself opened. Using the store again opens it again. */
   close?(): Awaitable<void>
 }
+
+/** The methods that every store must have. */
+export const storeMethods = [
+  "open",
+  "peek",
+  "commit",
+  "append",
+  "replaceLog",
+  "shared",
+  "share",
+  "invalidate",
+  "remove",
+  "erase",
+  "sessions",
+  "record",
+  "records",
+] as const satisfies ReadonlyArray<keyof Store>
 
 export const maxInvalidations = 10_000
 export const maxRecords = 2_000

@@ -20,6 +20,7 @@ export interface Declared {
   readonly reason?: string | undefined
   readonly source?: Source | undefined
   readonly placement?: Placement | undefined
+  /** As the section gave it: an explicit `"append"` is not the same as none. */
   readonly onChange?: "append" | "rewrite" | undefined
 }
 
@@ -54,6 +55,10 @@ export interface Memo {
   /** The tick of the latest reset of each kind: `all`, `event:<name>` or `section:<name>`. */
   readonly resets: Readonly<Record<string, number>>
   readonly reset?: Reset | undefined
+  /** Counts the calls of `clear()`, and not those of `compact()`. */
+  readonly clears?: number | undefined
+  /** A fork has claimed this id, and has not finished its copy. */
+  readonly forking?: true | undefined
   readonly entries: readonly Entry[]
   /** For the latest few turn ids, the entries that would otherwise change within the turn. */
   readonly turns?: ReadonlyArray<{ readonly id: string; readonly entries: readonly Entry[] }> | undefined

@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto"
 import { StoreError } from "@warmline/core/errors"
 import type { Invalidations, Known, Space } from "@warmline/core/store"
 
-/** The version of everything that the stores write. Raise it for any change that an older release could misread. */
-export const format = 1
+/** The version of what the stores write, audit records aside. Raise it for any change that an older release could misread. */
+export const format = 2
 
-export function newerFormat(what: string, found: string | number): StoreError {
+export function newerFormat(what: string, found: string | number, known: number = format): StoreError {
   return new StoreError({
     reason: "newer-format",
-    message: `${what} is stored in format ${found}, and this warmline reads format ${format}. It was left alone. Upgrade warmline.`,
+    message: `${what} is stored in format ${found}, and this warmline reads format ${known}. It was left alone. Upgrade warmline.`,
   })
 }
 
@@ -39,9 +39,20 @@ export interface SessionRow extends Held {
   readonly doubted: boolean
   /** On a renewal, the digests of the shared texts that the log points to. */
   readonly pins: readonly string[]
-  readonly log: { readonly items: readonly string[]; readonly cursor: string } | undefined
+  readonly log: { readonly items: readonly string[]; readonly cursor: string; readonly whole: boolean } | undefined
   /** The session was unreadable, and has been started again. */
   readonly restarted: boolean
+}
+
+export interface PeekedRow extends Summary, Pick<SessionRow, "life" | "memo" | "texts" | "doubted"> {
+  /** The whole log, if it was asked for. */
+  readonly items: readonly string[]
+}
+
+/** Packed log items, and the digests of the shared texts that they point to. */
+export interface LogWrite {
+  readonly items: readonly string[]
+  readonly pins: readonly string[]
 }
 
 export interface MemoWrite {
@@ -85,7 +96,9 @@ export interface Backend {
   /** `restarted` says that they were unreadable. `renew` restarts their lifetime. */
   invalidations(space: Space, known: Known, renew: boolean): Promise<Invalidations & { readonly restarted: boolean }>
   commit(space: Space, session: string, stamp: string, write: MemoWrite): Promise<Omit<Held, "life"> | undefined>
-  append(space: Space, session: string, life: string, items: string[], pins: string[]): Promise<boolean>
+  append(space: Space, session: string, life: string, write: LogWrite): Promise<boolean>
+  /** The old pins go too, unless an item that was appended after `cursor` may need them. */
+  replaceLog(space: Space, session: string, life: string, cursor: string, write: LogWrite): Promise<boolean>
   shared(space: Space, key: string): Promise<SharedRow | undefined>
   /** Returns the row that stayed in place, or undefined if the offer was stored. */
   share(space: Space, key: string, offer: SharedRow, ttl: number, replaces: string): Promise<SharedRow | undefined>
@@ -101,7 +114,7 @@ export interface Backend {
   record(space: Space, writes: readonly RecordWrite[]): Promise<void>
   records(space: Space, session: string): Promise<readonly string[]>
   /** Neither creates nor renews the session. */
-  peek(space: Space, session: string): Promise<(Summary & Pick<SessionRow, "memo" | "texts">) | undefined>
+  peek(space: Space, session: string, withLog: boolean): Promise<PeekedRow | undefined>
   /** The name of every registry that has data here. */
   registries(): Promise<string[]>
   close?(): void

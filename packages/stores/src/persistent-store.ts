@@ -5,6 +5,7 @@ import {
   type Known,
   maxRecords,
   type Opened,
+  type Peeked,
   type RecordBatch,
   type SessionState,
   type Space,
@@ -13,19 +14,19 @@ import {
 } from "@warmline/core/store"
 import { entriesOf, type LogItem, type Memo, type SharedEntry } from "@warmline/core/stored"
 import { chunksOf } from "effect/Array"
-import { type Backend, type Held, lifetime, type SharedRow, type Summary } from "./backend.ts"
+import { type Backend, type Held, type LogWrite, lifetime, type SharedRow, type Summary } from "./backend.ts"
 import { hasSharedText, pack, packItem, packMemo, Restorer, unpack, withoutText } from "./codec.ts"
 import { readRecords } from "./records.ts"
 import { isShared } from "./schema.ts"
-import { privateTexts, SessionReader } from "./session-reader.ts"
+import { distrust, privateTexts, SessionReader } from "./session-reader.ts"
 import { SharedTexts } from "./shared-texts.ts"
 
 /** A store that outlives the process, and that tools can look into. */
 export interface PersistentStore extends Store {
   /** The name of every registry that has data here, sorted. */
   registries(): Promise<string[]>
-  /** A session as it is stored, or undefined. It neither creates nor renews the session. */
-  peek(space: Space, session: string): Promise<(Summary & { readonly memo: Memo | undefined }) | undefined>
+  /** Also gives the session's size and lifetime. */
+  peek(...args: Parameters<Store["peek"]>): Promise<(Peeked & Summary) | undefined>
   close(): Promise<void>
 }
 
@@ -104,10 +105,17 @@ export class EncodedStore implements PersistentStore {
   }
 
   async append(space: Space, session: string, life: string, items: readonly LogItem[]): Promise<boolean> {
-    const shared = items.flatMap((item) => (item.type === "baseline" ? item.values.filter(hasSharedText) : []))
-    await this.#texts.keep(space, shared)
-    const pins = shared.map((value) => value.digest)
-    return this.#backend.append(space, session, life, items.map(packItem), pins)
+    return this.#backend.append(space, session, life, await this.#logWrite(space, items))
+  }
+
+  async replaceLog(
+    space: Space,
+    session: string,
+    life: string,
+    cursor: string,
+    items: readonly LogItem[],
+  ): Promise<boolean> {
+    return this.#backend.replaceLog(space, session, life, cursor, await this.#logWrite(space, items))
   }
 
   shared(space: Space, keys: readonly string[]): Promise<Array<SharedEntry | undefined>> {
@@ -186,15 +194,24 @@ export class EncodedStore implements PersistentStore {
     return (await this.#backend.registries()).sort()
   }
 
-  async peek(space: Space, session: string): ReturnType<PersistentStore["peek"]> {
-    const row = await this.#backend.peek(space, session)
+  async peek(space: Space, session: string, options?: { readonly log?: boolean }): ReturnType<PersistentStore["peek"]> {
+    const row = await this.#backend.peek(space, session, options?.log === true)
     if (!row) return undefined
-    const { ttl, expiresIn, logItems, records } = row
-    return { ttl, expiresIn, logItems, records, memo: await this.#reader(space).memo(row) }
+    const { life, ttl, expiresIn, logItems, records } = row
+    const reader = this.#reader(space)
+    const [memo, items] = await Promise.all([reader.memo(row), options?.log ? reader.items(row.items) : undefined])
+    return { life, ttl, expiresIn, logItems, records, memo: memo && row.doubted ? distrust(memo) : memo, items }
   }
 
   async close(): Promise<void> {
     this.#backend.close?.()
+  }
+
+  /** Stores the shared texts that the items point to, and packs the items. */
+  async #logWrite(space: Space, items: readonly LogItem[]): Promise<LogWrite> {
+    const shared = items.flatMap((item) => (item.type === "baseline" ? item.values.filter(hasSharedText) : []))
+    await this.#texts.keep(space, shared)
+    return { items: items.map(packItem), pins: shared.map((value) => value.digest) }
   }
 
   #reader(space: Space): SessionReader {

@@ -1,8 +1,11 @@
 import type { AuditRecord } from "@warmline/audit/record"
 import { AuditRecordSchema } from "@warmline/audit/record-schema"
 import * as Schema from "effect/Schema"
-import { format, newerFormat } from "./backend.ts"
+import { newerFormat } from "./backend.ts"
 import { unpack } from "./codec.ts"
+
+/** Audit records have a format of their own, which log files share. */
+const recordFormat = 1
 
 const isVersioned = Schema.is(Schema.Struct({ format: Schema.Finite }))
 const isRecord = Schema.is(AuditRecordSchema)
@@ -12,7 +15,7 @@ export function readRecords(rows: readonly string[]): AuditRecord[] {
   const records: AuditRecord[] = []
   for (const row of rows) {
     const record = unpack(row, isVersioned)
-    if (record && record.format > format) throw newerFormat("An audit record", record.format)
+    if (record && record.format > recordFormat) throw newerFormat("An audit record", record.format, recordFormat)
     if (isRecord(record)) records.push(record)
   }
   if (records.length < rows.length) {

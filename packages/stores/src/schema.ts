@@ -47,6 +47,8 @@ const memo = Struct({
   tick: number,
   resets: Schema.Record(text, number),
   reset: optional(Struct({ event: Literals(["clear", "compact"]), count: number })),
+  clears: optional(number),
+  forking: optional(Literal(true)),
   entries: list(entry),
   turns: optional(list(Struct({ id: text, entries: list(entry) }))),
 })

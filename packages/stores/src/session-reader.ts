@@ -1,5 +1,5 @@
 import type { Opened, SessionState, Space } from "@warmline/core/store"
-import { entriesOf, type Memo, type Value } from "@warmline/core/stored"
+import { entriesOf, type LogItem, type Memo, type Value } from "@warmline/core/stored"
 import { digest } from "@warmline/layout/digest"
 import type { SessionRow } from "./backend.ts"
 import { hasSharedText, isPrivate, type Restorer, type TextOf, unpack } from "./codec.ts"
@@ -10,7 +10,7 @@ import type { SharedTexts } from "./shared-texts.ts"
  * A memo that may have missed a clear, made to be computed again. A new epoch sees to that by itself, but on a
  * cluster the session's server can fail over alone.
  */
-function distrust(memo: Memo, epoch: string): Memo {
+export function distrust(memo: Memo, epoch: string = memo.epoch): Memo {
   const tick = memo.tick + 1
   return memo.epoch === epoch ? { ...memo, epoch: "lost", tick, resets: { all: tick } } : memo
 }
@@ -65,12 +65,15 @@ export class SessionReader {
   }
 
   async log({ log }: SessionRow): Promise<Opened["log"]> {
-    if (!log) return undefined
-    const stored = log.items.flatMap((item) => unpack(item, isItem) ?? [])
+    return log && { ...log, items: await this.items(log.items) }
+  }
+
+  async items(packed: readonly string[]): Promise<LogItem[]> {
+    const stored = packed.flatMap((item) => unpack(item, isItem) ?? [])
     const textOf = await this.sharedTexts(stored.flatMap((item) => (item.type === "baseline" ? item.values : [])))
     const items = stored.flatMap((item) => this.#restorer.item(item, textOf) ?? [])
-    if (items.length < log.items.length) this.faults.add(`${log.items.length - items.length} of the ledger's items`)
-    return { items, cursor: log.cursor }
+    if (items.length < packed.length) this.faults.add(`${packed.length - items.length} of the ledger's items`)
+    return items
   }
 
   /** Fetches the shared texts that these values point to. */

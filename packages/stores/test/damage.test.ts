@@ -31,7 +31,7 @@ const places = {
     return {
       connect: () => redisStore(client),
       empty: () => admin.flushall(),
-      upgrade: () => admin.hset(session, "format", 2),
+      upgrade: () => admin.hset(session, "format", 3),
       snapshot: () => admin.hgetall(session),
       memo: field(() => session, "memo"),
       "private text": field(() => session),
@@ -52,7 +52,7 @@ const places = {
     return {
       connect: () => sqliteStore(path),
       empty: () => db.exec("DELETE FROM sessions; DELETE FROM shared_entries; DELETE FROM shared_texts"),
-      upgrade: () => db.exec("PRAGMA user_version = 2"),
+      upgrade: () => db.exec("PRAGMA user_version = 3"),
       snapshot: () => db.prepare("SELECT * FROM sessions").all(),
       memo: column("sessions", "memo"),
       "private text": column("private_texts", "text"),
@@ -141,9 +141,9 @@ describe.each(Object.keys(places))("%s", (name) => {
 
   test("a newer format is left alone, with an error that says to upgrade", async () => {
     const place = await setUp()
-    await place.record((old) => pack({ ...unpack(old, () => true), format: 2 }))
+    await place.record((old) => pack({ ...unpack(old, () => true), format: 3 }))
     const { registry, turn, errors } = agent(place.connect(), 2)
-    const newer = { reason: "newer-format", message: expect.stringMatching(/format 2.*Upgrade warmline/) }
+    const newer = { reason: "newer-format", message: expect.stringMatching(/format 3.*Upgrade warmline/) }
     await expect(registry.audit()).rejects.toMatchObject(newer)
     await place.upgrade()
     const before = await place.snapshot()

@@ -16,8 +16,11 @@ export const resetSession = Effect.fnUntraced(function* (
   const { life, memo: first } = visit.state
   for (let attempt = 0; attempt < maxAttempts; attempt++) {
     const memo = visit.state.memo ?? emptyMemo(visit.index.epoch, familyOf(engine.space.name, session.key))
-    // A reset that landed after this call began has done its work.
-    const done = Math.max(memo.resets.all ?? 0, memo.resets[kind] ?? 0) > (first?.tick ?? 0)
+    // A reset that landed after this call began has done its work. Only another clear does all of a clear's.
+    const done =
+      kind === "clear"
+        ? (memo.clears ?? 0) > (first?.clears ?? 0)
+        : Math.max(memo.resets.all ?? 0, memo.resets[kind] ?? 0) > (first?.tick ?? 0)
     if (done || visit.state.life !== life) return
     if (yield* engine.commit(session, visit, afterReset(memo, kind))) return
     visit = yield* engine.open(session, false)

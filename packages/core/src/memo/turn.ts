@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type { Engine, Local, SessionRef, Visit } from "../engine.ts"
 import { type ClosedError, type ComputeError, InvalidInputError, StoreError } from "../errors.ts"
+import { openForTurn } from "../fork.ts"
 import { sightingOf } from "../inspect.ts"
 import { limits } from "../limits.ts"
 import { none, type Resolved } from "../resolved.ts"
@@ -94,7 +95,7 @@ const commit = Effect.fnUntraced(function* (
   if (again._tag === "Failure") return { ...turn, errors: [...turn.errors, again.failure] }
   const visit = again.success
   // The session was erased meanwhile. Storing this turn's text would bring it back.
-  if (visit.state.life !== attempt.life) return { ...turn, local: undefined }
+  if (visit.state.life !== attempt.life || visit.state.memo?.forking) return { ...turn, local: undefined }
   const now = engine.space.now()
   passenger.retry()
   return yield* complete({ ...attempt, visit, now, plan: planFor(engine, request, visit, now), number: number + 1 })
@@ -158,7 +159,7 @@ function startTurn(engine: Engine, given: TurnRequest): Effect.Effect<Turn, Turn
   const request = { session, turn, ledger, ctx: copyContext(engine.catalog.listing, given.ctx) }
   const problem = checkRequest(engine, request)
   if (problem) return Effect.fail(problem)
-  return Effect.matchCauseEffectEager(engine.open(session, ledger), {
+  return Effect.matchCauseEffectEager(openForTurn(engine, session, ledger), {
     onFailure: (cause) => {
       const error = Cause.squash(cause)
       if (engine.failOnStoreError || !(error instanceof StoreError)) return Effect.failCause(cause)

@@ -21,7 +21,8 @@ export function afterReset(memo: Memo, kind: string): Memo {
   const tick = memo.tick + 1
   if (kind === "clear" || kind === "compact") {
     const reset = { event: kind, count: (memo.reset?.count ?? 0) + 1 } as const
-    return { ...memo, tick, resets: { all: tick }, reset, turns: undefined }
+    const clears = kind === "clear" ? (memo.clears ?? 0) + 1 : memo.clears
+    return { ...memo, tick, resets: { all: tick }, reset, clears, turns: undefined }
   }
   const crowded = Object.keys(memo.resets).length >= maxResetKinds
   return { ...memo, tick, resets: crowded ? { all: tick } : { ...memo.resets, [kind]: tick } }

@@ -39,7 +39,7 @@ local function fields(key, ...)
   local found = redis.pcall('HMGET', key, 'format', ...)
   if found.err and not found.err:find('WRONGTYPE') then error(found) end
   refuseNewer(found[1])
-  if tonumber(found[1]) == format then return unpack(found, 2) end
+  if (tonumber(found[1]) or 0) >= 1 then return unpack(found, 2) end
 end
 
 local function discard(key) return redis.call('EXISTS', key) == 1 and redis.call('UNLINK', key) == 1 end
@@ -53,11 +53,11 @@ local function count(text) return text and #text < 15 and text:match('^%d+$') an
 local function visible(stamp) return stamp:sub(1, 8) == server and stamp or server .. stamp end
 
 local function session(key)
-  local life, stamp, revision, log, records, ttl = fields(key, 'life', 'stamp', 'revision', 'log', 'records', 'ttl')
+  local life, stamp, revision, log, records, ttl, replaced = fields(key, 'life', 'stamp', 'revision', 'log', 'records', 'ttl', 'replaced')
   revision, log, records = count(revision), count(log), count(records)
   -- A damaged count must not send a loop through billions of fields.
   if life and stamp and revision and log and records and log <= redis.call('HLEN', key) + 1000 then
-    return {life = life, stamp = stamp, revision = revision, log = log, records = records, ttl = ttl}
+    return {life = life, stamp = stamp, revision = revision, log = log, records = records, ttl = ttl, replaced = replaced}
   end
 end
 
@@ -69,6 +69,15 @@ local function range(key, prefix, first, last)
     for _, value in ipairs(redis.call('HMGET', key, unpack(names))) do found[#found + 1] = value or '' end
   end
   return found
+end
+
+-- A cursor is this and a count of items. It changes with the server, the life, and each replacement of the log.
+local function origin(s) return server .. s.life .. (s.replaced or '') end
+
+-- How many items a cursor has passed, or nothing if it belongs to another log.
+local function itemsBefore(s, cursor)
+  local from, read = cursor:match('^(.*):(%d+)$')
+  return from == origin(s) and tonumber(read) <= s.log and tonumber(read)
 end
 
 local function textIndex(key) return (redis.call('HGET', key, 'texts') or ''):gmatch('(%S+)=(%d+)') end
@@ -96,7 +105,7 @@ function steps.open(key, args)
     redis.call('HSET', key, 'format', format, 'life', s.life, 'stamp', s.stamp, 'revision', 0, 'log', 0, 'records', 0, 'ttl', ttl)
     renew = '1'
   end
-  local memo, texts, pins, position, items = false, {}, '', false, {}
+  local memo, texts, pins, position, items, read = false, {}, '', false, {}, false
   if renew == '1' then
     expire(key, ttl)
     if s.ttl ~= ttl then redis.pcall('HSET', key, 'ttl', ttl) end
@@ -108,12 +117,10 @@ function steps.open(key, args)
     texts = textsAfter(key, life == s.life and tonumber(revision) or 0)
   end
   if cursor then
-    local origin = server .. s.life
-    local from, read = cursor:match('^(.*):(%d+)$')
-    read = from == origin and tonumber(read) <= s.log and tonumber(read) or 0
-    position, items = origin .. ':' .. s.log, range(key, 'l:', read + 1, s.log)
+    read = itemsBefore(s, cursor)
+    position, items = origin(s) .. ':' .. s.log, range(key, 'l:', (read or 0) + 1, s.log)
   end
-  return {s.life, current, s.revision, memo, texts, current ~= s.stamp and 1 or 0, pins, position, items, restarted and 1 or 0}
+  return {s.life, current, s.revision, memo, texts, current ~= s.stamp and 1 or 0, pins, position, items, restarted and 1 or 0, read and 0 or 1}
 end
 
 -- After the memo come pairs of a digest and its text, which is empty if the session has it already.
@@ -123,7 +130,7 @@ function steps.commit(key, args)
   if not s or visible(s.stamp) ~= args[2] then return false end
   local revision, old, index = s.revision + 1, {}, {}
   for digest, added in textIndex(key) do old[digest] = added end
-  redis.call('HSET', key, 'stamp', stamp, 'revision', revision, 'memo', args[3])
+  redis.call('HSET', key, 'format', format, 'stamp', stamp, 'revision', revision, 'memo', args[3])
   for at = 4, #args, 2 do
     local digest, text = args[at], args[at + 1]
     if text ~= '' then redis.call('HSET', key, 't:' .. digest, text) end
@@ -135,18 +142,34 @@ function steps.commit(key, args)
   return {stamp, revision}
 end
 
+local function pin(key, pins, digests)
+  for digest in digests:gmatch('%S+') do
+    if not pins:find(digest, 1, true) then pins = pins .. ' ' .. digest end
+  end
+  redis.call('HSET', key, 'pins', pins)
+end
+
 function steps.append(key, args)
   local s = session(key)
   if not s or s.life ~= args[1] then return 0 end
-  redis.call('HSET', key, 'log', s.log + #args - 2)
+  redis.call('HSET', key, 'format', format, 'log', s.log + #args - 2)
   for at = 3, #args do redis.call('HSET', key, 'l:' .. s.log + at - 2, args[at]) end
-  if args[2] ~= '' then
-    local pins = redis.call('HGET', key, 'pins') or ''
-    for digest in args[2]:gmatch('%S+') do
-      if not pins:find(digest, 1, true) then pins = pins .. ' ' .. digest end
-    end
-    redis.call('HSET', key, 'pins', pins)
-  end
+  if args[2] ~= '' then pin(key, redis.call('HGET', key, 'pins') or '', args[2]) end
+  return 1
+end
+
+-- The items follow a nonce, the life, the cursor and the pins. The nonce tells a command that was sent twice.
+function steps.replace(key, args)
+  local s = session(key)
+  if not s or s.life ~= args[2] then return 0 end
+  if s.replaced == args[1] then return 1 end
+  local read = itemsBefore(s, args[3])
+  if not read then return 0 end
+  local later, given = range(key, 'l:', read + 1, s.log), #args - 4
+  redis.call('HSET', key, 'format', format, 'replaced', args[1], 'log', given + #later)
+  for at = 1, given + #later do redis.call('HSET', key, 'l:' .. at, args[at + 4] or later[at - given]) end
+  for at = given + #later + 1, s.log do redis.call('HDEL', key, 'l:' .. at) end
+  pin(key, later[1] and redis.call('HGET', key, 'pins') or '', args[4])
   return 1
 end
 
@@ -161,7 +184,7 @@ function steps.record(key, args)
     added[2 * at - 5], added[2 * at - 4] = string.format('r:%d', records), args[at]
     if records > ${maxRecords} then dropped[#dropped + 1] = string.format('r:%d', records - ${maxRecords}) end
   end
-  redis.call('HSET', key, 'records', string.format('%d', records), 'batch', args[1], unpack(added))
+  redis.call('HSET', key, 'format', format, 'records', string.format('%d', records), 'batch', args[1], unpack(added))
   if dropped[1] then redis.call('HDEL', key, unpack(dropped)) end
   return 1
 end
@@ -175,11 +198,12 @@ function steps.records(key, args)
   return {last < s.records and last or 0, range(key, 'r:', after + 1, last)}
 end
 
-function steps.peek(key)
+function steps.peek(key, args)
   local s = session(key)
   if not s then return false end
   local memo, texts = redis.call('HGET', key, 'memo'), textsAfter(key, 0)
-  return {memo, texts, s.ttl, redis.call('PTTL', key), s.log, math.min(s.records, ${maxRecords})}
+  local items, doubted = range(key, 'l:', 1, args[1] == '1' and s.log or 0), visible(s.stamp) ~= s.stamp
+  return {s.life, memo, texts, items, doubted and 1 or 0, s.ttl, redis.call('PTTL', key), s.log, math.min(s.records, ${maxRecords})}
 end
 
 function steps.clock()

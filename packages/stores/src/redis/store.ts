@@ -43,7 +43,8 @@ function keys(space: Space): Keys {
 type Int = number | string
 type Maybe = string | null
 type Pair = [id: string, entry: string] | null
-type OpenReply = [string, string, Int, Maybe, string[], Int, string, Maybe, string[], Int]
+type PeekReply = [string, Maybe, string[], string[], Int, ...Int[]]
+type OpenReply = [string, string, Int, Maybe, string[], Int, string, Maybe, string[], Int, Int]
 
 const yes = (reply: Int): boolean => Number(reply) === 1
 const flag = (on: boolean): string => (on ? "1" : "0")
@@ -68,7 +69,7 @@ function redisBackend(client: Client): Backend {
       const args = [nonce(), ttlOf(space), flag(renew), held.life, held.stamp, String(held.revision)]
       if (cursor !== undefined) args.push(cursor)
       const reply = await onSession<OpenReply>("open", space, session, args)
-      const [life, stamp, revision, memo, texts, doubted, pins, position, items, restarted] = reply
+      const [life, stamp, revision, memo, texts, doubted, pins, position, items, restarted, whole] = reply
       return {
         life,
         stamp,
@@ -77,7 +78,7 @@ function redisBackend(client: Client): Backend {
         texts,
         doubted: yes(doubted),
         pins: pins.match(/\S+/g) ?? [],
-        log: position === null ? undefined : { items, cursor: position },
+        log: position === null ? undefined : { items, cursor: position, whole: yes(whole) },
         restarted: yes(restarted),
       }
     },
@@ -101,8 +102,11 @@ function redisBackend(client: Client): Backend {
       return reply ? { stamp: reply[0], revision: Number(reply[1]) } : undefined
     },
 
-    append: (space, session, life, items, pins) =>
+    append: (space, session, life, { items, pins }) =>
       onSession<Int>("append", space, session, [life, pins.join(" "), ...items]).then(yes),
+
+    replaceLog: (space, session, life, cursor, { items, pins }) =>
+      onSession<Int>("replace", space, session, [nonce(), life, cursor, pins.join(" "), ...items]).then(yes),
 
     shared(space, name) {
       const key = keys(space).shared + sessionKey([name])
@@ -157,12 +161,12 @@ function redisBackend(client: Client): Backend {
       return records
     },
 
-    async peek(space, session) {
-      const reply = await onSession<[Maybe, string[], ...Int[]] | null>("peek", space, session)
+    async peek(space, session, withLog) {
+      const reply = await onSession<PeekReply | null>("peek", space, session, [flag(withLog)])
       if (!reply) return undefined
-      const [memo, texts, ...counts] = reply
+      const [life, memo, texts, items, doubted, ...counts] = reply
       const [ttl = 0, expiresIn = 0, logItems = 0, records = 0] = counts.map(Number)
-      return { memo: memo ?? undefined, texts, ttl, expiresIn, logItems, records }
+      return { life, memo: memo ?? undefined, texts, items, doubted: yes(doubted), ttl, expiresIn, logItems, records }
     },
 
     async registries() {

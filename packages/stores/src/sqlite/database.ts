@@ -55,7 +55,8 @@ export class Database {
       try {
         this.run(mode === "read" && !again ? "BEGIN" : "BEGIN IMMEDIATE")
         // Another process may have upgraded the file since it was opened here.
-        this.#refuseNewer()
+        const found = this.#refuseNewer()
+        if (found < format && mode !== "read") connection.exec(`${tables} PRAGMA user_version = ${format}`)
         const result = work()
         this.run("COMMIT")
         return result
@@ -152,9 +153,11 @@ export class Database {
     throw new Error("it is not a warmline store. Choose another path")
   }
 
-  #refuseNewer(): void {
+  /** Gives the file's format. */
+  #refuseNewer(): number {
     const found = this.get<{ user_version: number }>("PRAGMA user_version")?.user_version ?? 0
     if (found > format) throw newerFormat(this.#path, found)
+    return found
   }
 
   #explain(cause: unknown): StoreError {

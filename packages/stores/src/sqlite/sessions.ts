@@ -1,5 +1,5 @@
 import { maxRecords } from "@warmline/core/store"
-import { type Held, type MemoWrite, nonce, type SessionRow } from "../backend.ts"
+import { type Held, type LogWrite, type MemoWrite, nonce, type SessionRow } from "../backend.ts"
 import type { Database } from "./database.ts"
 import type { Moment } from "./invalidations.ts"
 
@@ -50,11 +50,37 @@ export function addToList(db: Database, list: List, session: Session, values: re
     db.run("DELETE FROM records WHERE session = ? AND number <= ?", session.id, number - maxRecords)
 }
 
+/** A cursor is this and a count of items. Row 0 of a log that was replaced holds an id for that replacement. */
+function logOrigin(db: Database, { id, life }: Session): string {
+  return life + db.column<string>("SELECT value FROM log WHERE session = ? AND number = 0", id).join("")
+}
+
+/** How many items a cursor has passed, or undefined if it belongs to another log. */
+function itemsBefore(db: Database, session: Session, cursor: string): number | undefined {
+  const [origin, read] = cursor.split(":")
+  return origin === logOrigin(db, session) && Number(read) <= lastNumber(db, "log", session) ? Number(read) : undefined
+}
+
 function readLog(db: Database, session: Session, cursor: string): SessionRow["log"] {
-  const last = lastNumber(db, "log", session)
-  const [life, read] = cursor.split(":")
-  const after = life === session.life && Number(read) <= last ? Number(read) : 0
-  return { items: readList(db, "log", session, after), cursor: `${session.life}:${last}` }
+  const read = itemsBefore(db, session, cursor)
+  const end = `${logOrigin(db, session)}:${lastNumber(db, "log", session)}`
+  return { items: readList(db, "log", session, read), cursor: end, whole: read === undefined }
+}
+
+export function appendLog(db: Database, session: Session, { items, pins }: LogWrite): void {
+  addToList(db, "log", session, items)
+  for (const digest of pins) db.run("INSERT OR IGNORE INTO pins VALUES (?, ?)", session.id, digest)
+}
+
+export function replaceLog(db: Database, session: Session, cursor: string, { items, pins }: LogWrite): boolean {
+  const read = itemsBefore(db, session, cursor)
+  if (read === undefined) return false
+  const later = readList(db, "log", session, read)
+  db.run("DELETE FROM log WHERE session = ?", session.id)
+  if (later.length === 0) db.run("DELETE FROM pins WHERE session = ?", session.id)
+  db.run("INSERT INTO log VALUES (?, 0, ?)", session.id, nonce())
+  appendLog(db, session, { items: [...items, ...later], pins })
+  return true
 }
 
 export function openSession(

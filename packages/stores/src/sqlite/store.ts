@@ -7,7 +7,18 @@ import { type Backend, lifetime, type SharedRow } from "../backend.ts"
 import { EncodedStore, type PersistentStore } from "../persistent-store.ts"
 import { Database, type Mode } from "./database.ts"
 import { addInvalidation, type Moment, readInvalidations } from "./invalidations.ts"
-import { addToList, findSession, lastNumber, openSession, readList, readMemo, textOf, writeMemo } from "./sessions.ts"
+import {
+  addToList,
+  appendLog,
+  findSession,
+  lastNumber,
+  openSession,
+  readList,
+  readMemo,
+  replaceLog,
+  textOf,
+  writeMemo,
+} from "./sessions.ts"
 import { expiring } from "./tables.ts"
 
 export interface SqliteOptions {
@@ -82,13 +93,18 @@ function sqliteBackend(db: Database): Backend {
         return session?.stamp === stamp ? writeMemo(db, session, write) : undefined
       }),
 
-    append: (space, key, life, items, pins) =>
+    append: (space, key, life, write) =>
       inSpace("write", space, (at) => {
         const session = findSession(db, at, key)
         if (session?.life !== life) return false
-        addToList(db, "log", session, items)
-        for (const digest of pins) db.run("INSERT OR IGNORE INTO pins VALUES (?, ?)", session.id, digest)
+        appendLog(db, session, write)
         return true
+      }),
+
+    replaceLog: (space, key, life, cursor, write) =>
+      inSpace("write", space, (at) => {
+        const session = findSession(db, at, key)
+        return session?.life === life && replaceLog(db, session, cursor, write)
       }),
 
     shared: (space, key) => db.attempt(() => findShared(momentOf(space), key)),
@@ -154,12 +170,15 @@ function sqliteBackend(db: Database): Backend {
         return session ? readList(db, "records", session) : []
       }),
 
-    peek: (space, key) =>
+    peek: (space, key, withLog) =>
       inSpace("read", space, (at) => {
         const session = findSession(db, at, key)
         if (!session) return undefined
         return {
           ...readMemo(db, session, 0),
+          life: session.life,
+          items: withLog ? readList(db, "log", session) : [],
+          doubted: false,
           ttl: session.ttl,
           expiresIn: session.expires - at.now,
           logItems: lastNumber(db, "log", session),

@@ -40,6 +40,7 @@ export const sessionCases: Cases = {
         entry("large", "é".repeat(500_000)),
       ),
       resets: { all: 1, "event:__proto__": 2 },
+      clears: 2,
       reset: { event: "compact", count: 3 },
       turns: [{ id: "turn", entries: [entry("pinned", "only in a turn")] }],
     }
@@ -113,6 +114,54 @@ export const sessionCases: Cases = {
     await a.remove(space, "s/")
     await a.append(space, "s/", (await a.open(space, "s/", cold)).state.life, [reply("1"), reply("2")])
     same((await b.open(space, "s/", after(old))).log?.items, [reply("1"), reply("2")])
+  },
+
+  async "replaces the log up to a cursor, and keeps what was appended since"({ a, b, space }) {
+    const { life } = (await a.open(space, "s/", cold)).state
+    await a.append(space, "s/", life, [reply("1"), reply("2"), reply("3")])
+    const first = await a.open(space, "s/", withLog)
+    const late = baseline(entry("shared", "appended since", "global"))
+    await b.append(space, "s/", life, [late])
+    const other = await b.open(space, "s/", withLog)
+    assert.equal(await a.replaceLog(space, "s/", life, first.log?.cursor ?? "", [reply("short")]), true)
+    const next = await b.open(space, "s/", after(other))
+    same([next.log?.items, next.log?.whole, first.log?.whole], [[reply("short"), late], true, true])
+    await a.append(space, "s/", life, [reply("4")])
+    const last = await b.open(space, "s/", after(next))
+    same([last.log?.items, last.log?.whole], [[reply("4")], false])
+    assert.equal(await b.replaceLog(space, "s/", life, last.log?.cursor ?? "", []), true)
+    const { log } = await a.open(space, "s/", after(first))
+    same([log?.items, log?.whole], [[], true])
+  },
+
+  async "replaces a log once for each cursor, and only in the cursor's life"({ a, b, space }) {
+    const opened = await a.open(space, "s/", withLog)
+    const [{ life }, cursor = ""] = [opened.state, opened.log?.cursor]
+    assert.equal(await a.replaceLog(space, "s/", "another", cursor, [reply("no")]), false)
+    assert.equal(await a.replaceLog(space, "s/", life, "", [reply("no")]), false)
+    const won = await Promise.all([a, b, a].map((store) => store.replaceLog(space, "s/", life, cursor, [reply("1")])))
+    const now = await b.open(space, "s/", withLog)
+    same([won.filter(Boolean), now.log?.items], [[true], [reply("1")]])
+    await b.remove(space, "s/")
+    assert.equal(await a.replaceLog(space, "s/", life, now.log?.cursor ?? "", [reply("no")]), false)
+    same(await b.sessions(space, ""), [])
+  },
+
+  async "peeks at a session without creating it"({ a, b, space }) {
+    same([await b.peek(space, "s/", { log: true }), await b.sessions(space, "")], [undefined, []])
+    const value = memo(entry("own", "text"), entry("shared", "for all", "global"))
+    const { life } = await write(a, space, "s/", value)
+    await a.append(space, "s/", life, [baseline(...value.entries)])
+    const found = await b.peek(space, "s/", { log: true })
+    same([found?.life, found?.memo, found?.items], [life, value, [baseline(...value.entries)]])
+    assert.equal((await b.peek(space, "s/"))?.items, undefined)
+  },
+
+  async "does not renew a session that is peeked at"({ a, space: lasting }) {
+    const space = { ...lasting, sessionTtl: 100 }
+    await a.open(space, "s/", cold)
+    for (let look = 0; look < 5; look++) await sleep(30).then(() => a.peek(space, "s/"))
+    assert.equal(await a.peek(space, "s/"), undefined)
   },
 
   async "refuses every late write to a removed session"({ a, b, space }) {

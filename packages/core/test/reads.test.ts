@@ -1,0 +1,102 @@
+import { expect, test } from "vitest"
+import { createRegistry, memoryStore } from "warmline"
+import { Engine } from "../src/engine.ts"
+import { settingsOf } from "../src/options.ts"
+import { run } from "../src/run.ts"
+import { sessionRef } from "../src/session-id.ts"
+import { cluster, counter, read } from "./support.ts"
+
+const space = { name: "test", sessionTtl: 1e9, now: () => 1_000 }
+const baseline = (id) => ({ type: "baseline", id, values: [] })
+
+test("nothing that only reads creates a session", async () => {
+  const { worker, store } = cluster()
+  const registry = worker([{ name: "v", cacheBreak: "time", compute: counter() }])
+  await read(registry, "s")
+  await worker([]).erase("s")
+  const session = registry.session("s")
+  expect(await session.inspect()).toEqual([])
+  await Promise.all([session.audit(), registry.audit(), session.fork("child")])
+  expect(store.sessions(space, "")).toEqual(["s/child/"])
+})
+
+test("clears are counted apart from compactions, even when they race, and a fork has the count", async () => {
+  const { worker, store } = cluster()
+  const commit = async (...args) => store.commit(...args)
+  const open = async (...args) => store.open(...args)
+  const session = worker([], { store: { ...store, open, commit } }).session("s")
+  await Promise.all([session.compact(), session.clear()])
+  await session.compact()
+  await session.fork("child")
+  expect(store.peek(space, "s/child/").memo.clears).toBe(1)
+})
+
+test("a store without some methods is refused by their names", () => {
+  const store = { ...memoryStore(), peek: undefined, replaceLog: undefined }
+  expect(() => createRegistry({ name: "a", store })).toThrow(/lacks these methods: peek, replaceLog/)
+})
+
+test("a replaced log starts a new ledger with the unwritten items, and a late reply does not undo that", async () => {
+  const store = memoryStore()
+  const held = []
+  const open = (...args) => {
+    const opened = store.open(...args)
+    return new Promise((resolve) => held.push(() => resolve(opened)))
+  }
+  const engine = new Engine(settingsOf({ name: "test", store: { ...store, open } }, space))
+  const visit = () => run(engine.open(sessionRef("s"), true))
+  const first = visit()
+  held.pop()()
+  const { local } = await first
+  local.ledger.unwritten.push(baseline("unwritten"))
+  store.append(space, "s/", local.life, [baseline("old")])
+  const { cursor } = store.open(space, "s/", { epoch: "", cursor: "" }).log
+  const early = visit()
+  store.replaceLog(space, "s/", local.life, cursor, [baseline("new")])
+  const late = visit()
+  held.pop()()
+  await late
+  held.pop()()
+  await early
+  expect(["old", "new", "unwritten"].filter((id) => local.ledger.baseline(id))).toEqual(["new", "unwritten"])
+  expect(local.ledger.unwritten).toHaveLength(1)
+})
+
+/** A session with a log, on a store whose write number `failing` of a fork fails, before or after it lands. */
+async function forkThatFailed(failing, lands) {
+  const { worker, store } = cluster()
+  let writes = -Infinity
+  const flaky =
+    (method) =>
+    (...args) => {
+      if (++writes !== failing) return store[method](...args)
+      if (lands) store[method](...args)
+      throw new Error("connection lost")
+    }
+  const registry = worker([{ name: "a", compute: counter() }], {
+    store: { ...store, commit: flaky("commit"), append: flaky("append") },
+  })
+  await read(registry, "s")
+  store.append(space, "s/", store.peek(space, "s/").life, [baseline("parent")])
+  writes = 0
+  await expect(registry.session("s").fork("child")).rejects.toMatchObject({ _tag: "StoreError" })
+  const child = async () => [
+    await read(registry, ["s", "child"]),
+    store.peek(space, "s/child/", { log: true }).items[0]?.id,
+  ]
+  return { session: registry.session("s"), child }
+}
+
+const failures = [1, 2, 3].flatMap((write) => [false, true].map((lands) => [write, lands]))
+
+test.each(failures)("a fork whose write %i fails (landed: %s) can be tried again", async (write, lands) => {
+  const { session, child } = await forkThatFailed(write, lands)
+  await session.fork("child")
+  expect(await child()).toEqual([{ a: "1" }, "parent"])
+  await expect(session.fork("child")).rejects.toMatchObject({ _tag: "SessionExistsError" })
+})
+
+test.each(failures)("a fork whose write %i fails (landed: %s) is whole or absent", async (write, lands) => {
+  const { child } = await forkThatFailed(write, lands)
+  expect(await child()).toEqual(write === 3 && lands ? [{ a: "1" }, "parent"] : [{ a: "2" }, undefined])
+})
