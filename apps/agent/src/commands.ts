@@ -67,7 +67,7 @@ export const commandList = [...commands.keys(), "exit"].map((name) => `/${name}`
 
 /** Only lines that the person types come here. Nothing that the model writes is ever run as a command. */
 export async function handle(agent: Agent, line: string): Promise<void> {
-  const [, name, argument = ""] = line.match(/^\/(\w+)(?:\s+(.*))?$/) ?? []
+  const [, name, argument = ""] = line.match(/^\/(\w+)(?:\s+(.*))?$/s) ?? []
   if (name === undefined) return void (await turn(agent, line))
   const command = commands.get(name)
   if (!command) throw new Error(`The commands are ${commandList}.`)

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto"
 import * as fs from "node:fs"
 import { dirname, join } from "node:path"
+import { edit } from "./edit.ts"
 import { digest, readText, type Workspace } from "./workspace.ts"
 
 export interface FilePatch {
@@ -13,19 +14,6 @@ interface Change {
   readonly file: string
   readonly before: string | undefined
   readonly after: string
-}
-
-/** Either line end matches, and new lines end as the line that they land on does. */
-function edit(text: string, find: string, replace: string, path: string): string {
-  const pattern = find.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\r?\n/g, "(?:\\r\\n|(?<!\\r)\\n)")
-  const places = text.matchAll(new RegExp(`(?=(${pattern}))`, "g"))
-  const [match, another] = places
-  if (!match) throw new Error(`${path} does not contain ${JSON.stringify(find.slice(0, 80))}.`)
-  if (another) throw new Error(`${path} contains ${JSON.stringify(find.slice(0, 80))} more than once. Give more of it.`)
-  const [lineEnd] = text.slice(match.index).match(/\r?\n/) ?? text.match(/\r?\n/) ?? ["\n"]
-  return (
-    text.slice(0, match.index) + replace.replace(/\r?\n/g, lineEnd) + text.slice(match.index + String(match[1]).length)
-  )
 }
 
 function plan({ path, edits, create }: FilePatch, workspace: Workspace, seen: Record<string, string>): Change {

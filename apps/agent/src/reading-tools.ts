@@ -32,12 +32,13 @@ export const listFilesTool = tool(
 
 export const searchTool = tool(
   "search",
-  "Finds literal text, in any letter case, in the files of a directory that are not ignored. It gives up to 100 lines.",
-  Schema.Struct({ text: Schema.NonEmptyString, path: optionalPath }),
+  "Finds literal text of up to 250 characters, in any letter case, in the files of a directory that are not ignored. It gives up to 100 lines.",
+  Schema.Struct({ text: Schema.NonEmptyString.check(Schema.isMaxLength(250)), path: optionalPath }),
   async ({ text, path = "." }, { workspace, signal }) => {
     const folder = workspace.locate(path)
     const { entries, omitted } = await listFiles(folder, { maxEntries: 50_000, maxDepth: 100, signal })
-    const has = (content: string): boolean => content.toLowerCase().includes(text.toLowerCase())
+    const wanted = text.toLowerCase()
+    const has = (content: string): boolean => content.toLowerCase().includes(wanted)
     const matches: string[] = []
     let skipped = omitted
     for (const entry of entries) {
@@ -88,7 +89,10 @@ export const gitDiffTool = tool(
     const allowed = new Set(names.filter((name) => unlessRefused(() => workspace.locate(name))))
     const withheld = names.filter((name) => !allowed.has(name))
     // As a path, a file that became a directory would bring in all that the directory holds.
-    const paths = [...allowed].filter((name) => !withheld.some((other) => other.startsWith(`${name}/`)))
+    const folders = new Set(
+      withheld.flatMap((name) => [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index))),
+    )
+    const paths = [...allowed].filter((name) => !folders.has(name))
     return { diff: paths.length > 0 ? await diff("--patch", "--", ...paths) : "", withheld: withheld.join("\n") }
   },
 )

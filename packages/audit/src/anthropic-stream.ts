@@ -22,6 +22,7 @@ export class AnthropicStream {
   #message: AnthropicReply | undefined
   readonly #blocks = new Map<number, Fields>()
   readonly #inputs = new Map<number, string>()
+  readonly #citations = new Map<Fields, unknown[]>()
   /** Whether the stream reached its end. One that was cut short still has its input usage. */
   complete = false
 
@@ -55,10 +56,18 @@ export class AnthropicStream {
     if (!block) return
     if (type === "text_delta") block.text = `${block.text ?? ""}${delta.text}`
     else if (type === "thinking_delta") block.thinking = `${block.thinking ?? ""}${delta.thinking}`
-    else if (type === "citations_delta") block.citations = [...((block.citations as unknown[]) ?? []), delta.citation]
+    else if (type === "citations_delta") this.#cite(block, delta.citation)
     else if (type === "input_json_delta")
       this.#inputs.set(index, `${this.#inputs.get(index) ?? ""}${delta.partial_json}`)
     else if (type === "signature_delta" || type === "compaction_delta") Object.assign(block, delta)
+  }
+
+  /** The list that a block starts with belongs to its event, so it is copied, but only once. */
+  #cite(block: Fields, citation: unknown): void {
+    const citations = this.#citations.get(block) ?? [...((block.citations as unknown[]) ?? [])]
+    this.#citations.set(block, citations)
+    citations.push(citation)
+    block.citations = citations
   }
 
   #close({ index, incomplete }: StreamEvent): void {

@@ -32,7 +32,7 @@ export function checker(schema: Schema.ConstraintDecoder<unknown>): (input: unkn
   const decode = Schema.decodeUnknownResult(schema, { onExcessProperty: "error" })
   return (input) => {
     const result = decode(input)
-    return result._tag === "Failure" ? result.failure.message.replace(/\s*\n\s*/g, " ") : undefined
+    return result._tag === "Failure" ? result.failure.message.replace(/(?<!\s)\s*\n\s*/g, " ") : undefined
   }
 }
 

@@ -8,6 +8,11 @@ export type Ignores = ReadonlyArray<{ readonly base: string; readonly rules: Ign
 
 export const ignoreFiles = [".gitignore", ".ignore"]
 
+/** A rule becomes a regular expression, and one that is too large to compile would fail the whole listing. */
+const maxRuleLength = 1024
+
+const rulesIn = (text: string): string[] => text.split("\n").filter((line) => line.trimEnd().length <= maxRuleLength)
+
 const noRules = (): Ignore => ignore({ ignorecase: false, allowRelativePaths: true })
 
 export function isIgnored(ignores: Ignores, path: string): boolean {
@@ -35,7 +40,7 @@ export async function enter(
     const path = join(root, folder, name)
     watch(path)
     const file = await readInside(root, path)
-    if (file && "text" in file) ignores.unshift({ base: folder, rules: noRules().add(file.text) })
+    if (file && "text" in file) ignores.unshift({ base: folder, rules: noRules().add(rulesIn(file.text)) })
   }
   return ignores
 }

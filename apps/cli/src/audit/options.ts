@@ -8,7 +8,7 @@ export interface Limit {
 }
 
 export function parseLimit(value: string): Limit {
-  const [, dollars, percentage] = /^(?:\$?(\d*\.?\d+)|(\d*\.?\d+)%)$/.exec(value.trim()) ?? []
+  const [, dollars, percentage] = /^(?:\$?(\d+|\d*\.\d+)|(\d+|\d*\.\d+)%)$/.exec(value.trim()) ?? []
   if (!dollars && !percentage)
     throw new InvalidArgumentError("Give dollars, such as 0.50, or a share of the bill, such as 5%.")
   return { amount: Number(dollars ?? percentage), relative: percentage !== undefined }

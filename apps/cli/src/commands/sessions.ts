@@ -31,7 +31,7 @@ interface Result {
 
 /** A URL in the wrong place would otherwise come back in a message, with its password. */
 function withoutUrls(message: string): string {
-  return message.replace(/\w+:\/\/.*/g, "<url>")
+  return message.replace(/\b\w+:\/\/.*/g, "<url>")
 }
 
 function spell(id: readonly string[]): string {
