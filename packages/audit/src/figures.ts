@@ -57,11 +57,16 @@ export function happened({ summary, reason }: Break): string {
   return reason === undefined ? summary : `${summary}: "${reason}"`
 }
 
+function detailOf({ cause, section, at, alsoChanged }: Break): string | undefined {
+  // Where more changed than one tool, the first has no more to answer for than the rest.
+  if (cause === "history" || cause === "baseline" || (cause === "tools" && alsoChanged)) return undefined
+  return section ?? at?.name ?? (at && describePlace(at))
+}
+
 export function byCause(breaks: readonly Break[]): Group[] {
   const groups = new Map<string, Group>()
   for (const found of breaks) {
-    const detail =
-      found.section ?? found.at?.name ?? (found.at && found.cause !== "history" ? describePlace(found.at) : undefined)
+    const detail = detailOf(found)
     const cause = detail === undefined ? found.cause : `${found.cause}: ${detail}`
     const { fix } = found
     const sum = groups.get(cause + fix) ?? { cause, fix, breaks: 0, lostTokens: 0, costUsd: 0 }

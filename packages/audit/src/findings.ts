@@ -1,9 +1,11 @@
 import type { Ttl, Usage } from "@warmline/models/cost"
 import type { Slight } from "./likeness.ts"
+import type { RewriteCause } from "./outline.ts"
 import type { CallDraft } from "./record.ts"
 
 export type Cause =
   | "section"
+  | "baseline"
   | "system"
   | "tools"
   | "history"
@@ -37,7 +39,9 @@ export interface Reason {
   readonly section?: string | undefined
   /** The section's `cacheBreak` reason. */
   readonly reason?: string | undefined
-  /** Later sections that changed in the same call. */
+  /** Why the ledger dropped text, where the record says. `lost`: it had no record of the conversation. */
+  readonly rewriteCause?: RewriteCause | "lost" | undefined
+  /** Up to ten other sections, tools or places whose change in the same call would have broken the cache too. */
   readonly alsoChanged?: readonly string[] | undefined
   readonly at?: Place | undefined
   /** `dropped`: the oldest messages were cut off. `thinking`: thinking blocks were left out or put back. */
@@ -68,7 +72,7 @@ export interface Break extends Reason {
   /** True for compaction and clear, which are no waste. */
   readonly expected: boolean
   readonly lostTokens: number | null
-  /** What the call cost above a hit. */
+  /** What the call cost above a hit. A call with several causes has a break for each, and they share the figures. */
   readonly costUsd: number | null
   /** What happened, in a few words. */
   readonly summary: string

@@ -34,13 +34,31 @@ function weight(list: readonly string[]): number {
   return list.reduce((sum, group) => sum + 2 ** (size(group) / stepsPerDoubling), 0)
 }
 
+interface LineRange {
+  readonly line: number
+  readonly lastLine?: number
+}
+
+function rangeOf(group: number, span: number): LineRange {
+  const line = group * span + 1
+  return span === 1 ? { line } : { line, lastLine: line + span - 1 }
+}
+
 /** The first line that differs, counted from 1. In a long text it is somewhere from `line` to `lastLine`. */
-export function firstChangedLine(a: Lines, b: Lines): { line: number; lastLine?: number } | undefined {
+export function firstChangedLine(a: Lines, b: Lines): LineRange | undefined {
   if (a.span !== b.span || a.hashes === b.hashes) return undefined
   let at = 0
   while (a.hashes[at] === b.hashes[at]) at++
-  const line = Math.floor(at / width) * b.span + 1
-  return b.span === 1 ? { line } : { line, lastLine: line + b.span - 1 }
+  return rangeOf(Math.floor(at / width), b.span)
+}
+
+/** Where each run of new lines in `b` starts, after the run at the first difference. */
+export function laterChangedLines(a: Lines, b: Lines): LineRange[] {
+  const first = firstChangedLine(a, b)?.line ?? Number.POSITIVE_INFINITY
+  const known = new Set(groups(a))
+  const isNew = groups(b).map((group) => !known.has(group))
+  const starts = isNew.flatMap((fresh, at) => (fresh && !isNew[at - 1] ? [rangeOf(at, b.span)] : []))
+  return starts.filter(({ line }) => line > first)
 }
 
 /** About how much of `b`, from 0 to 1, is in lines that `a` has too. */

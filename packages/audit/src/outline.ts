@@ -53,7 +53,7 @@ export interface Delivery {
   readonly current: readonly SectionState[]
   /** The changes that this request is the first to append. */
   readonly notes: ReadonlyArray<{ readonly section: string; readonly chars: number }>
-  /** The sections whose change rewrote the system prompt. */
+  /** The sections that forced a new baseline, or the cutting of earlier notes. */
   readonly rewritten: readonly string[]
   /** Why text had to go. Where it is absent, `rewritten` stands for `onChange: "rewrite"` or a new placement. */
   readonly rewriteCause?: RewriteCause | undefined

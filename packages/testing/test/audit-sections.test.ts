@@ -64,13 +64,16 @@ test("a rewritten section is named, quoted and priced, and an appended one shows
   }
 })
 
-test("a clock in a rewritten section is known as a timestamp, and later sections are listed", async () => {
+test("a clock in a rewritten section is known as a timestamp, and each section lists the others", async () => {
   const { values, registry, turns } = agent(1, "rewrite")
   for (const minute of [1, 2]) {
     Object.assign(values, { git: `At 09:0${minute}`, todo: `Due 10:0${minute}` })
     await turns(2)
   }
-  expect((await registry.audit()).breaks).toMatchObject([{ section: "git", only: "timestamp", alsoChanged: ["todo"] }])
+  expect((await registry.audit()).breaks).toMatchObject([
+    { section: "git", only: "timestamp", alsoChanged: ["todo"] },
+    { section: "todo", only: "timestamp", alsoChanged: ["git"] },
+  ])
 })
 
 test.each(["compact", "clear"])("the miss after %s is expected, and blames no section", async (event) => {

@@ -25,10 +25,9 @@ async function reread(sources: readonly Source[]): Promise<Map<Source, Fields>> 
 
 /** Adds the text that differed to the `top` worst breaks that have a point of difference in a request log. */
 export async function withQuotes(report: Report, top: number): Promise<ShownReport> {
-  const chosen = worstFirst(report.breaks.filter(({ at, source, comparedWith }) => at && source && comparedWith)).slice(
-    0,
-    top,
-  )
+  // Two requests are quoted where they first part, which is the place of a call's first break.
+  const firsts = report.breaks.filter(({ call }, index) => call !== report.breaks[index - 1]?.call)
+  const chosen = worstFirst(firsts.filter(({ at, source, comparedWith }) => at && source && comparedWith)).slice(0, top)
   const entries = await reread(chosen.flatMap(({ source, comparedWith }) => [source, comparedWith] as Source[]))
   const quoted = new Map<Break, Break>()
   for (const found of chosen) {

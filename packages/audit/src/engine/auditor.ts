@@ -4,7 +4,7 @@ import type { Model } from "@warmline/models/table"
 import { addUsd, type Break, type Reason, type Report } from "../findings.ts"
 import type { AuditRecord, CallRecord } from "../record.ts"
 import type { TurnRecord } from "../turn-record.ts"
-import { explain } from "../wording.ts"
+import { explain, type Habits } from "../wording.ts"
 import { type Call, cachedBy, lifetimeOf, sameSetup } from "./call.ts"
 import { judge, type Loss, priceOf } from "./judge.ts"
 import { Lineage, type Predecessor } from "./lineage.ts"
@@ -37,6 +37,15 @@ function tidy<Fields extends object>(fields: Fields): Fields {
 function usageOf({ usage, request, server }: CallRecord): Usage {
   const allLong = request?.markers[0] && request.markers.every(({ ttl }) => ttl === "1h")
   return allLong && !server && usage.writtenLong === undefined ? { ...usage, writtenLong: usage.written } : usage
+}
+
+function habitsOf(call: Call, previous: Call | undefined): Habits {
+  const length = (of: Call | undefined): number => (of?.tip?.index ?? 0) + 1
+  return {
+    adapter: call.delivery !== undefined,
+    previousPurpose: previous?.purpose,
+    largeTrim: length(call) <= length(previous) * 0.75,
+  }
 }
 
 /** Builds a report from records given one at a time, each after its predecessor. Its memory of calls is bounded. */
@@ -121,6 +130,7 @@ export class Auditor {
       this.#found(
         { cause: "section", section: name, reason, change },
         { call: this.#calls + 1, time, session, lostTokens: null, costUsd: null },
+        {},
       )
     }
     this.#calls += record.turns
@@ -162,6 +172,7 @@ export class Auditor {
       time: record.time,
       session,
       purpose: record.purpose,
+      delivery: record.delivery,
       reset: record.reset,
       source: record.source,
       id: record.id,
@@ -206,15 +217,20 @@ export class Auditor {
       upkeep.costUsd = addUsd(upkeep.costUsd, cost)
     }
     if (loss) {
-      const figures = { comparedWith: previous?.source, lostTokens: loss.tokens, costUsd: priceOf(call, loss) }
-      this.#found(loss.why, { call: this.#calls, id, time, session, source, model, diagnosis, ...figures })
+      const where = { call: this.#calls, id, time, session, source, model, diagnosis, comparedWith: previous?.source }
+      const price = priceOf(call, loss)
+      for (const { why, fraction } of loss.shares ?? [{ why: loss.why, fraction: 1 }]) {
+        const figures = { lostTokens: Math.round(loss.tokens * fraction), costUsd: price && price * fraction }
+        this.#found(why, { ...where, ...figures }, habitsOf(call, previous))
+      }
     }
     return cost
   }
 
-  #found(why: Reason, where: Omit<Break, keyof Reason | "expected" | "summary" | "fix">): void {
-    this.#breaks.push(tidy({ ...why, ...where, expected: why.cause === "compaction", ...explain(why) }))
-    if (why.section !== undefined) this.#sections.blame(why.section, where.costUsd)
+  #found(why: Reason, where: Omit<Break, keyof Reason | "expected" | "summary" | "fix">, habits: Habits): void {
+    const expected = why.cause === "compaction"
+    this.#breaks.push(tidy({ ...why, ...where, expected, ...explain(why, habits) }))
+    if (why.section !== undefined && !expected) this.#sections.blame(why.section, where.costUsd)
   }
 
   #spend(model: string, usage: Usage): number | null {

@@ -19,7 +19,7 @@ export interface Head {
 }
 
 /** What the engine keeps of a call, to compare later ones with. */
-export interface Call extends Omit<CallRecord, "format" | "kind" | "continues" | "request" | "delivery" | "usage"> {
+export interface Call extends Omit<CallRecord, "format" | "kind" | "continues" | "request" | "usage"> {
   readonly sessionKey: string
   readonly facts: Model
   readonly usage: Usage

@@ -1,89 +1,22 @@
 import type { Place, Reason } from "../findings.ts"
 import { slightDifference } from "../likeness.ts"
-import { firstChangedLine } from "../lines.ts"
-import type { SectionState } from "../outline.ts"
-import type { BlockRecord, ToolRecord } from "../record.ts"
 import { inputTokens } from "../usage.ts"
-import { type Call, changedSetting, type Head, historyOf, lastMarker, parting, recent } from "./call.ts"
+import { type Call, changedSetting, historyOf, lastMarker, parting, recent } from "./call.ts"
+import { firstChangedBaselineBlock, ownBlockChanges, sectionChanges, sectionsIn, toolsChange } from "./head-changes.ts"
 import type { Predecessor } from "./lineage.ts"
 
-/** The first index at which two lists differ, or -1. */
-function firstDifference<Item>(a: readonly Item[], b: readonly Item[], key: (item: Item) => string): number {
-  const at = a.findIndex((item, index) => index >= b.length || key(item) !== key(b[index] as Item))
-  return at === -1 && b.length > a.length ? a.length : at
+/** Something that would have broken the cache by itself. */
+export interface Difference {
+  readonly why: Reason
+  /** How many characters of the request come before it. */
+  readonly charsBefore: number
 }
 
-function sameItems<Item>(a: readonly Item[], b: readonly Item[], key: (item: Item) => string): boolean {
-  return a.map(key).sort().join() === b.map(key).sort().join()
-}
-
-/** Of the two items that stand at the first difference, the one that caused it. */
-function culprit<Item extends { readonly name: string }>(
-  before: readonly Item[],
-  after: readonly Item[],
-  index: number,
-): { item: Item; change: Reason["change"] } {
-  const [old, now] = [before[index], after[index]]
-  if (now && !before.some(({ name }) => name === now.name)) return { item: now, change: "added" }
-  if (old && !after.some(({ name }) => name === old.name)) return { item: old, change: "removed" }
-  return { item: (now ?? old) as Item, change: "edited" }
-}
-
-function toolsDifference(before: readonly ToolRecord[], after: readonly ToolRecord[]): Reason | undefined {
-  const index = firstDifference(before, after, ({ hash, order }) => hash + order)
-  if (index === -1) return undefined
-  const { item, change } = culprit(before, after, index)
-  const [old, now] = [before[index], after[index]]
-  let only = old?.name === now?.name ? slightDifference(old?.likeness, now?.likeness) : undefined
-  if (old?.hash === now?.hash) only = "key-order"
-  else if (sameItems(before, after, ({ hash }) => hash)) only = "reordered"
-  return { cause: "tools", at: { area: "tools", index, name: item.name }, change, only }
-}
-
-function sectionsOf(blocks: readonly BlockRecord[]): SectionState[] {
-  return blocks.flatMap(({ sections = [] }) => sections)
-}
-
-function sectionDifference(before: readonly SectionState[], after: readonly SectionState[]): Reason | undefined {
-  const key = ({ name, digest }: SectionState): string => `${digest} ${name}`
-  const index = firstDifference(before, after, key)
-  if (index === -1) return undefined
-  const { item, change } = culprit(before, after, index)
-  const [ours, theirs] = [new Set(before.map(key)), new Set(after.map(key))]
-  const changed = [...after, ...before].filter((section) => !ours.has(key(section)) || !theirs.has(key(section)))
-  const others = [...new Set(changed.map(({ name }) => name))].filter((name) => name !== item.name)
-  return {
-    cause: "section",
-    section: item.name,
-    reason: item.reason,
-    change,
-    ...(others.length > 0 && { alsoChanged: others }),
-  }
-}
-
-export function systemDifference(before: readonly BlockRecord[], after: readonly BlockRecord[]): Reason | undefined {
-  const index = firstDifference(before, after, ({ hash }) => hash)
-  if (index === -1) return undefined
-  const [old, now] = [before[index], after[index]]
-  const only = sameItems(before, after, ({ hash }) => hash)
-    ? "reordered"
-    : slightDifference(old?.likeness, now?.likeness)
-  const at = { area: "system", index } as const
-  const section =
-    !old?.lines && !now?.lines && sectionDifference(sectionsOf(before.slice(index)), sectionsOf(after.slice(index)))
-  if (section) return { ...section, at, only }
-  if (before.length !== after.length)
-    return { cause: "system", at, change: after.length > before.length ? "added" : "removed" }
-  const line = old?.lines && now?.lines && firstChangedLine(old.lines, now.lines)
-  return { cause: "system", at: { ...at, ...line }, change: "edited", only }
-}
-
-function headDifference(before: Head | undefined, after: Head | undefined): Reason | undefined {
-  if (!before || !after || before.key === after.key) return undefined
-  return toolsDifference(before.tools, after.tools) ?? systemDifference(before.system, after.system)
-}
-
-function historyDifference({ call: earlier, anchor }: Predecessor, call: Call): Reason | undefined {
+function historyDifference(
+  { call: earlier, anchor }: Predecessor,
+  call: Call,
+  newBaseline: boolean,
+): Reason | undefined {
   const pair = parting(earlier.tip, anchor)
   if (!pair) {
     if (call.thinkingFrom <= earlier.thinkingFrom) return undefined
@@ -91,9 +24,9 @@ function historyDifference({ call: earlier, anchor }: Predecessor, call: Call): 
   }
   const [old, now] = pair
   const marker = lastMarker(earlier)
-  // What follows the last marker was never cached.
-  if (earlier.request?.markersOnly && marker && (marker.area !== "messages" || marker.index < old.index))
-    return undefined
+  // What follows the last marker was never cached, so a change there matters only if it cost the baseline.
+  const uncached = earlier.request?.markersOnly && marker && (marker.area !== "messages" || marker.index < old.index)
+  if (uncached && !newBaseline) return undefined
   const exact = old.index === 0 || (old.before?.index === old.index - 1 && old.before.prefix === now.before?.prefix)
   const index = old.index + (call.request?.offset ?? 0)
   const at: Place = exact ? { area: "messages", index } : { area: "messages", index, orEarlier: true }
@@ -118,13 +51,70 @@ function historyDifference({ call: earlier, anchor }: Predecessor, call: Call): 
   return { cause: "history", at, change: "edited", only: "key-order" }
 }
 
-/** The first thing in the provider's order that differs between a call and its predecessor. */
-export function difference(predecessor: Predecessor, call: Call): Reason | undefined {
-  const earlier = predecessor.call
-  if (earlier.model !== call.model) return { cause: "model", at: { area: "model", name: call.model } }
-  const head = headDifference(earlier.head, call.head)
-  if (head) return head
-  const name = earlier.request && call.request && changedSetting(earlier, call)
-  if (name) return { cause: "settings", at: { area: "settings", name } }
-  return predecessor.how === "restarts" ? undefined : historyDifference(predecessor, call)
+/** The sections that made the ledger drop text. Any other that differs in the system prompt only rode along. */
+function forcedRewrites(earlier: Call, call: Call, at: Place, historyChanged: boolean): Reason[] {
+  const { rewritten = [], rewriteCause, current = [] } = call.delivery ?? {}
+  if (rewriteCause === "forged-tag") return [{ cause: "baseline", at, rewriteCause }]
+  const [before = [], after = []] = [earlier.head?.system, call.head?.system]
+  const inBaseline = sectionsIn(after)
+  const changes = new Map(sectionChanges(before, after).map((change) => [change.section, change]))
+  const values = new Map(current.map((section) => [section.name, section]))
+  return rewritten.flatMap((section): Reason[] => {
+    const change = changes.get(section)
+    // An edit that goes back past an earlier rewrite makes the ledger repeat it, though the section is as it was.
+    const repeated = historyChanged && !change && inBaseline.has(section) && !earlier.notes?.has(section)
+    if (repeated) return []
+    const reason = (values.get(section)?.reason ?? change?.reason) || inBaseline.get(section)?.reason
+    const why: Reason = { at, change: "edited", ...change, cause: "section", section, reason, rewriteCause }
+    if (rewriteCause === "clear") return [{ ...why, cause: "compaction", event: "clear", only: undefined }]
+    return [rewriteCause === "removed" ? { ...why, change: "removed" } : why]
+  })
+}
+
+/** Everything that would by itself have cost `call` some of what its predecessor cached, in the provider's order. */
+export function differences(predecessor: Predecessor, call: Call): Difference[] {
+  const { call: earlier, how, anchor } = predecessor
+  const { delivery } = call
+  const [before, after] = earlier.head?.key === call.head?.key ? [] : [earlier.head, call.head]
+  const block = before && after && firstChangedBaselineBlock(before.system, after.system)
+  const at: Place = block === undefined ? { area: "messages" } : { area: "system", index: block }
+  const newBaseline = delivery !== undefined && block !== undefined && !delivery.continued
+  const history = how === "restarts" ? undefined : historyDifference(predecessor, call, newBaseline)
+  const edited = history?.change === "thinking" ? undefined : history
+  // Without a ledger, or ahead of a conversation's first call, no change of a section could have been a note.
+  const ledger = delivery !== undefined && how !== "restarts"
+  const setting = earlier.request && call.request && changedSetting(earlier, call)
+
+  const candidates: Array<Reason | undefined> = [
+    earlier.model === call.model ? undefined : { cause: "model", at: { area: "model", name: call.model } },
+    ...(before && after
+      ? [toolsChange(before.tools, after.tools), ...ownBlockChanges(before.system, after.system)]
+      : []),
+    ...(before && after && !ledger ? sectionChanges(before.system, after.system) : []),
+    ...(ledger ? forcedRewrites(earlier, call, at, edited !== undefined) : []),
+    setting ? { cause: "settings", at: { area: "settings", name: setting } } : undefined,
+    edited,
+  ]
+  const found = candidates.filter((why) => why !== undefined)
+  // A new baseline and lost thinking follow from other changes, and are causes only where there is no other.
+  if (found.length === 0 && ledger && (block !== undefined || (!delivery.continued && earlier.notes?.size))) {
+    found.push({
+      cause: "baseline",
+      at,
+      rewriteCause: delivery.rewriteCause ?? (delivery.continued ? undefined : "lost"),
+    })
+  }
+  if (found.length === 0 && block !== undefined && !delivery) found.push({ cause: "system", at, change: "edited" })
+  if (found.length === 0 && history) found.push(history)
+
+  const headChars = call.head?.chars ?? 0
+  const blockStarts = [call.head?.tools.reduce((sum, { chars }) => sum + chars, 0) ?? 0]
+  for (const { chars } of call.head?.system ?? []) blockStarts.push((blockStarts.at(-1) as number) + chars)
+  const charsBefore = (why: Reason): number => {
+    if (why.cause === "model" || why.cause === "tools") return 0
+    if (why.at?.area === "system") return blockStarts[why.at.index ?? 0] ?? headChars
+    const kept = why === edited && !why.at?.orEarlier ? parting(earlier.tip, anchor)?.[1].before : undefined
+    return headChars + (kept?.chars ?? 0)
+  }
+  return found.map((why) => ({ why, charsBefore: charsBefore(why) })).sort((a, b) => a.charsBefore - b.charsBefore)
 }

@@ -12,12 +12,16 @@ import {
   recent,
   tokensIn,
 } from "./call.ts"
-import { difference } from "./difference.ts"
+import { type Difference, differences } from "./difference.ts"
 import type { Predecessor } from "./lineage.ts"
+import { type Share, shareLoss } from "./shares.ts"
 
 export interface Loss {
+  /** The earliest cause. */
   readonly why: Reason
   readonly tokens: number
+  /** Every cause with its part of the loss. Absent where `why` bears all of it. */
+  readonly shares?: readonly Share[]
 }
 
 /** How long a response is taken to need to begin, where the record does not say. */
@@ -123,26 +127,39 @@ function readable({ call: earlier, how, anchor }: Predecessor, call: Call, why: 
   return Math.min(most, left)
 }
 
+/** The changes to blame. A compaction or an expiry would have lost the entry anyway, so then a change cost nothing more. */
+function culprits(predecessor: Predecessor, call: Call, changes: readonly Difference[]): readonly Difference[] {
+  const earlier = predecessor.call
+  const alone = (why: Reason): Difference[] => [{ why, charsBefore: 0 }]
+  const cleared = changes.filter(({ why }) => why.rewriteCause === "clear")
+  if (cleared.length > 0) return cleared
+  const first = changes[0]?.why
+  const compacted =
+    compaction(predecessor, call, first !== undefined) ?? (first?.cause === "compaction" ? first : undefined)
+  if (compacted) return alone(compacted)
+  if (!isLive(earlier, call)) return alone({ cause: "expired", idleMs: idleBefore(call, earlier) })
+  return first ? changes.filter(({ why }) => why.cause !== "compaction") : alone(unchangedMiss(predecessor, call))
+}
+
 /** Observed usage outranks the rules: with no loss there is no finding, whatever changed. */
 export function judge(predecessor: Predecessor, call: Call): Loss | undefined {
   const earlier = predecessor.call
   const { read } = call.usage
   if (call.blind) return undefined
   if (read >= earlier.cached && (earlier.usage.uncached <= framing || !earlier.request)) return undefined
-  const changed = difference(predecessor, call)
-  const expired: Reason | undefined = isLive(earlier, call)
-    ? undefined
-    : { cause: "expired", idleMs: idleBefore(call, earlier) }
-  const compacted =
-    compaction(predecessor, call, changed !== undefined) ?? (changed?.cause === "compaction" ? changed : undefined)
-  // Once the entry had expired, a change cost nothing more.
-  const why = compacted ?? expired ?? changed ?? unchangedMiss(predecessor, call)
+  const changes = differences(predecessor, call)
+  const changed = changes.length > 0
+  const blamed = culprits(predecessor, call, changes)
+  const { why } = blamed[0] as Difference
   const expected = readable(predecessor, call, why)
   // A restart is measured by an estimate of the head, which is too rough to call a small gap a loss.
   const slack = predecessor.how === "restarts" && !changed && why.event !== "compact" ? expected * 0.5 : 0
   const visible = why.cause !== "unknown" && (call.request !== undefined || why.cause === "compaction")
-  if (expected - read > Math.max(slack, tolerance(call, expected, visible))) return { why, tokens: expected - read }
-  return changed || compacted ? undefined : neverCached(predecessor, call)
+  if (expected - read > Math.max(slack, tolerance(call, expected, visible))) {
+    const causes = blamed.map(({ why, charsBefore }) => ({ why, start: tokensIn(call, charsBefore) }))
+    return { why, tokens: expected - read, shares: shareLoss(causes, read, expected) }
+  }
+  return changed || why.cause === "compaction" ? undefined : neverCached(predecessor, call)
 }
 
 /** The usage of the same call had it read `tokens` more. They come off the front of what it wrote. */

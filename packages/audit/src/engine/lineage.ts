@@ -21,17 +21,19 @@ export interface Predecessor {
 const remembered = 30_000
 /** How many messages back a predecessor is looked for. */
 const reach = 256
+/** How many system blocks of each call are compared, pair by pair, to tell whether one agent sent both. */
+const comparedBlocks = 32
 
 /** Whether two calls come from one agent, and not from a side call with a prompt of its own. */
 function sameAgent(a: Call, b: Call): boolean {
   if (!a.head || !b.head || a.head.key === b.head.key) return true
   if (a.head.tools.length > 0 && a.head.toolsKey === b.head.toolsKey) return true
-  const theirs = b.head.system
+  const theirs = b.head.system.slice(0, comparedBlocks)
   if (a.head.system.length === 0 && theirs.length === 0) return true
   const names = new Set(theirs.flatMap(({ sections = [] }) => sections.map(({ name }) => name)))
   const shares = (block: BlockRecord): boolean =>
     block.sections?.some(({ name }) => names.has(name)) || theirs.some((other) => resembles(block, other))
-  if (a.head.system.some(shares)) return true
+  if (a.head.system.slice(0, comparedBlocks).some(shares)) return true
   // A prompt of one line leaves only its size to go by. A shared greeting is weak evidence, so it must be closer then.
   const likeSize = Math.min(a.head.chars, b.head.chars) / Math.max(a.head.chars, b.head.chars)
   return (

@@ -5,6 +5,7 @@ import type { CallRecord } from "../record.ts"
 import type { TurnRecord } from "../turn-record.ts"
 import { bounded } from "./bounded.ts"
 import { type Call, tokensIn } from "./call.ts"
+import { firstChangedBaselineBlock } from "./head-changes.ts"
 
 type Row = { -readonly [Key in keyof SectionReport]: SectionReport[Key] }
 
@@ -34,6 +35,16 @@ function premium(call: Call, written: number, read: number): number | null {
   return paid === null ? null : (costUsd(facts, other) ?? 0) - paid
 }
 
+/** The earlier notes that a call still carries. A new baseline drops them all, and a cut those of its sections. */
+function keptNotes({ delivery, head }: Call, previous: Call | undefined): Call["notes"] {
+  if (!delivery?.continued || !previous?.notes) return undefined
+  if (firstChangedBaselineBlock(previous.head?.system ?? [], head?.system ?? []) !== undefined) return undefined
+  if (delivery.rewritten.length === 0) return previous.notes
+  const kept = new Map(previous.notes)
+  for (const name of delivery.rewritten) kept.delete(name)
+  return kept
+}
+
 /** Follows each section through the records: its changes, its notes and its breaks. */
 export class Sections {
   readonly #rows = new Map<string, Row>()
@@ -51,9 +62,14 @@ export class Sections {
     row.costUsd = addUsd(row.costUsd, cost)
   }
 
-  /** The changes of a turn that broke the cache: all of them, unless a clear or a compact came between. */
+  /**
+   * The changes of a turn that broke the cache: all of them, unless a clear or a compact came between.
+   * A session that has called through an adapter is judged by those calls, in which a change may have been a note.
+   */
   turn(record: TurnRecord, counted: boolean): readonly Change[] {
-    const key = `turn${JSON.stringify(record.session)}`
+    const sessionKey = JSON.stringify(record.session)
+    if (this.#held.get(sessionKey)) return []
+    const key = `turn${sessionKey}`
     // A count of quiet turns can arrive late from another worker, and says nothing new.
     if (!record.full && record.sections.length === 0) {
       if (counted) for (const [name, digest] of this.#held.get(key)?.digests ?? []) if (digest) this.#row(name)
@@ -72,12 +88,14 @@ export class Sections {
     const current = new Map([...laidOut, ...(delivery?.current ?? [])].map((section) => [section.name, section]))
     // A keep-alive repeats an old request, which says nothing of the current values.
     const changes = call.purpose ? [] : this.#follow(call.sessionKey, [...current.values()], true, 0, counted)
-    call.notes = delivery?.continued ? previous?.notes : undefined
+    call.notes = keptNotes(call, previous)
     if (counted) for (const [name, tokens] of call.notes ?? []) this.#save(name, premium(call, 0, -tokens))
     const notes = call.purpose ? [] : (delivery?.notes ?? [])
+    const carried = new Map(notes.length > 0 ? call.notes : undefined)
+    if (notes.length > 0) call.notes = carried
     for (const { section, chars } of notes) {
       const tokens = call.tip ? tokensIn(call, chars) : Math.ceil(chars / 4)
-      call.notes = new Map(call.notes).set(section, (call.notes?.get(section) ?? 0) + tokens)
+      carried.set(section, (carried.get(section) ?? 0) + tokens)
       if (!counted) continue
       const row = this.#row(section)
       // The first record of a fork, or the first that was kept, has nothing to be compared with.

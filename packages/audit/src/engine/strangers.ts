@@ -3,16 +3,17 @@ import { sharedFraction } from "../lines.ts"
 import type { BlockRecord } from "../record.ts"
 import { bounded, remember } from "./bounded.ts"
 import { type Call, isLive, markersOnly, sameSetup, tokensIn } from "./call.ts"
-import { systemDifference } from "./difference.ts"
+import { ownBlockChanges, sectionChanges } from "./head-changes.ts"
 import { type Loss, priceOf, startedTogether, tolerance } from "./judge.ts"
 
 /** The characters of `after` that `before` has too, from block `index` on. */
 function sharedChars(before: readonly BlockRecord[], after: readonly BlockRecord[], index: number): number {
+  const known = new Set(before.map(({ hash }) => hash))
   let chars = 0
   for (const [at, { hash, lines, chars: size }] of after.entries()) {
     const theirs = before[at]?.lines
     if (at < index) continue
-    if (before.some((block) => block.hash === hash)) chars += size
+    if (known.has(hash)) chars += size
     else if (lines && theirs) chars += size * sharedFraction(theirs, lines)
   }
   return chars
@@ -67,21 +68,29 @@ export class Strangers {
 
   #compare(neighbour: Call, call: Call): void {
     const [before = [], after = []] = [neighbour.head?.system, call.head?.system]
-    const { at, section } = systemDifference(before, after) ?? {}
-    if (!at || (markersOnly(call) && call.usage.written === 0)) return
-    const tokens = Math.min(
-      tokensIn(call, sharedChars(before, after, at.index ?? 0)),
-      call.usage.written + call.usage.uncached,
-    )
+    const changes = [...ownBlockChanges(before, after), ...sectionChanges(before, after)]
+    const index = changes.reduce((first, { at }) => Math.min(first, at?.index ?? 0), Number.POSITIVE_INFINITY)
+    const earliest = changes.filter(({ at }) => at?.index === index)
+    if (earliest.length === 0 || (markersOnly(call) && call.usage.written === 0)) return
+    const tokens = Math.min(tokensIn(call, sharedChars(before, after, index)), call.usage.written + call.usage.uncached)
     if (tokens < call.facts.minimum) return
-    const key = JSON.stringify([at, section])
-    const sum = this.#stranded.get(key) ?? { at, ...(section && { section }), conversations: 0, tokens: 0, costUsd: 0 }
     const cost = priceOf(call, { why: { cause: "system" }, tokens })
-    this.#stranded.set(key, {
-      ...sum,
-      conversations: sum.conversations + 1,
-      tokens: sum.tokens + tokens,
-      costUsd: addUsd(sum.costUsd, cost),
-    })
+    // Each section that differs in that block would strand the same text.
+    for (const { at = { area: "system" } as const, section } of earliest) {
+      const key = JSON.stringify([at, section])
+      const sum = this.#stranded.get(key) ?? {
+        at,
+        ...(section && { section }),
+        conversations: 0,
+        tokens: 0,
+        costUsd: 0,
+      }
+      this.#stranded.set(key, {
+        ...sum,
+        conversations: sum.conversations + 1,
+        tokens: sum.tokens + Math.round(tokens / earliest.length),
+        costUsd: addUsd(sum.costUsd, cost && cost / earliest.length),
+      })
+    }
   }
 }
