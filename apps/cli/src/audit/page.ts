@@ -19,8 +19,21 @@ import {
 } from "@warmline/audit/figures"
 import type { AuditRecord } from "@warmline/audit/record"
 import { differenceText } from "@warmline/audit/text"
+import type { OutputKind } from "../output-file.ts"
 import { drawTimeline } from "./page-script.js"
 import { pageStyle } from "./page-style.ts"
+
+export const pageFile: OutputKind = {
+  option: "--html",
+  description: "a page that warmline audit wrote",
+  extension: /\.html?$/i,
+  recognises: (start) =>
+    /^<!doctype html>\s*<html lang="en"><head>/.test(start) &&
+    /script-src 'sha256-[\w+/=]{44}'">\s*<title>Prompt cache audit<\/title>/.test(start),
+  wayOut:
+    "--html takes the name of the page to write, so a pattern such as logs/*.jsonl right after it gives it your first " +
+    "log. Name the page first: warmline audit --html report.html logs/*.jsonl",
+}
 
 /** The input tokens of each call that has usage, in columns. */
 export class Timeline {

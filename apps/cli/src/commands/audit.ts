@@ -1,4 +1,3 @@
-import { writeFile } from "node:fs/promises"
 import { setFlagsFromString } from "node:v8"
 import { count, type ShownReport, usd } from "@warmline/audit/figures"
 import type { Report } from "@warmline/audit/findings"
@@ -8,7 +7,8 @@ import { printable } from "@warmline/layout/terminal"
 import type { Command } from "commander"
 import { readLogs, Status } from "../audit/files.ts"
 import { type Limit, parseLimit, parseSince, parseTop } from "../audit/options.ts"
-import { reportPage, Timeline } from "../audit/page.ts"
+import { pageFile, reportPage, Timeline } from "../audit/page.ts"
+import { checkOutput, writeOutput } from "../output-file.ts"
 
 interface Options {
   readonly store?: string
@@ -93,6 +93,7 @@ export function define(command: Command): void {
     .option("--text", "quote the prompt text that differed, from request logs in files")
     .addHelpText("after", `\n${acceptedLogs}`)
     .action(async (paths: string[], options: Options) => {
+      if (options.html !== undefined) checkOutput(options.html, pageFile)
       if (paths.length === 0 && options.store === undefined) {
         throw new Error("Give files, folders, - for standard input, or --store <url>.")
       }
@@ -100,7 +101,7 @@ export function define(command: Command): void {
       const timeline = options.html === undefined ? undefined : new Timeline()
       const report = await run(paths, options, timeline)
       console.log(options.json ? printable(JSON.stringify(report, null, 2)) : formatReport(report, options.top))
-      if (options.html !== undefined && timeline) await writeFile(options.html, reportPage(report, timeline))
+      if (options.html !== undefined && timeline) writeOutput(options.html, pageFile, reportPage(report, timeline))
       if (options.maxWaste) checkWaste(report, options.maxWaste)
     })
 }

@@ -1,7 +1,8 @@
 import { printable } from "@warmline/layout/terminal"
 import type { Command } from "commander"
 import { differences, drift, type Finding, instructions, type Limits, sizes, unstable } from "../lock/findings.ts"
-import { lockOf, readLock, withUnixLines, writeLock } from "../lock/lockfile.ts"
+import { lockFile, lockOf, readLock, withUnixLines, writeLock } from "../lock/lockfile.ts"
+import { checkOutput } from "../output-file.ts"
 import { ctxHelp, moduleHelp, type Probe, probe } from "../probe.ts"
 import { wholeNumber } from "../whole-number.ts"
 
@@ -23,6 +24,7 @@ function describe({ kind, title, diff, fix }: Finding): string {
 }
 
 async function check(module: string, options: Options): Promise<void> {
+  if (options.update) checkOutput(options.lock, lockFile)
   const offline = options.budget === undefined && options.model === undefined
   const run = (shift: number): Promise<Probe> => probe(module, { ctx: options.ctx, shift, offline }).then(withUnixLines)
   // One run at a time, because a module may take a port or a lock when it loads.

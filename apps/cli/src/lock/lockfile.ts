@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs"
+import { existsSync } from "node:fs"
 import { digest } from "@warmline/layout/digest"
 import { buildPrompt } from "@warmline/layout/prompt"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import { type OutputKind, writeOutput } from "../output-file.ts"
 import { declaresLive, describeInputs, type Probe, readJson, type Sample } from "../probe.ts"
 
 const lockfileVersion = 1
@@ -100,14 +101,21 @@ export function lockOf(run: Probe, varying: ReadonlySet<string>): Lock {
   return { lockfileVersion, prefixFingerprint: buildPrompt({ sections: locked }).prefixFingerprint, sections }
 }
 
-/** Replaces a lockfile even if a merge has broken it, but no other file, and none of a later format. */
+/** A lockfile is replaced even if a merge has broken it, but not if it has a later format. */
+export const lockFile: OutputKind = {
+  option: "--lock",
+  description: "a lockfile that this warmline can write",
+  extension: /\.json$/i,
+  recognises(start) {
+    const merged = start.replace(/^(?:<{7}|={7}|\|{7}|>{7}).*/gm, "")
+    const [, version] = /^\s*\{\s*"lockfileVersion":\s*(\d+),\s*"prefixFingerprint":/.exec(merged) ?? []
+    return Number(version) <= lockfileVersion
+  },
+  wayOut: "Give --lock another name. If a later warmline wrote the file, upgrade warmline.",
+}
+
 export function writeLock(path: string, lock: Lock): void {
-  const old = existsSync(path) ? readFileSync(path, "utf8") : ""
-  const version = /"lockfileVersion":\s*(\d+)/.exec(old.includes('"prefixFingerprint"') ? old : "")?.[1]
-  if (old.trim() !== "" && !(Number(version) <= lockfileVersion)) {
-    throw new Error(`${path} is no lockfile that this warmline can write. Upgrade warmline, delete it, or use --lock.`)
-  }
-  writeFileSync(path, `${JSON.stringify(lock, null, 2)}\n`)
+  writeOutput(path, lockFile, `${JSON.stringify(lock, null, 2)}\n`)
 }
 
 export function readLock(path: string): Lock {
