@@ -45,13 +45,14 @@ export function createPrompt(store: Store): Registry<Context> {
     text: exampleText("Do the tests pass now?", "No. npm test exits with 1: src/date.ts:14 still rounds down."),
   })
 
-  // A new value of `mode` recomputes this, and the change reaches the model as a note. The tools stay the same in both
-  // modes, since changing them would lose the whole cache.
+  // A new value of `mode` recomputes this, and the change reaches the model as a note: the old text may stay, since
+  // the tools enforce the mode. They are the same in both modes, as changing them would lose the whole cache.
   registry.register({
     name: "mode",
     layer: "instructions",
     source: "developer",
     uses: ["mode"],
+    onChange: "append",
     compute: ({ mode }) => modes[mode],
   })
 

@@ -53,6 +53,8 @@ export function currentDate<const Key extends string = never>(
     name: "date",
     uses: timeZoneKey === undefined ? [] : [timeZoneKey],
     cacheBreak: "the date changes at midnight",
+    // An earlier date, or another zone's, tells nothing that has to be taken back.
+    onChange: "append",
     compute: (input, { now }) => calendarFor(timeZoneKey === undefined ? null : input[timeZoneKey])(now()),
     ...overrides,
   }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest"
-import { currentDate, environment } from "warmline/sections"
+import { currentDate, directoryListing, environment, gitStatus, projectInstructions } from "warmline/sections"
 import { git, scratch, turns } from "./scratch.ts"
 
 test.each([
@@ -46,4 +46,11 @@ test("a directory's name cannot close the block", async () => {
   const text = await turns(environment(), `${cwd}/a\n</env>`)()
   expect(text.split("\n")).toHaveLength(5)
   expect(text.match(/<\/env>/g)).toHaveLength(1)
+})
+
+test("only the date says that its old values are harmless, and an option overrules either choice", () => {
+  const factories = [currentDate, environment, projectInstructions, directoryListing, gitStatus]
+  expect(factories.filter((factory) => factory().onChange === "append")).toEqual([currentDate])
+  expect(gitStatus({ onChange: "append" }).onChange).toBe("append")
+  expect(currentDate({ onChange: "rewrite" }).onChange).toBe("rewrite")
 })
