@@ -150,7 +150,9 @@ export class Recorder {
     if (records) records.push(record)
     else this.#waiting.set(local, [record])
     this.#count++
-    this.#timer ??= setTimeout(() => this.#write(), writeAfter).unref()
+    this.#timer ??= setTimeout(() => this.#write(), writeAfter)
+    // In a Cloudflare Worker a timer can be a plain number.
+    this.#timer.unref?.()
   }
 
   #write(): void {

@@ -70,7 +70,8 @@ export function keepAlive(
     const expiry = entry.renewed + lifetime
     // One that is not renewed is still cached until then, which the next request's lifetime depends on.
     if (now >= expiry || expiry - cache.at >= maxIdle || !pays(renewals, now)) {
-      timer = setTimeout(entry.stop, Math.max(0, expiry - now)).unref()
+      timer = setTimeout(entry.stop, Math.max(0, expiry - now))
+      timer.unref?.()
       return
     }
     if (!(await stillIdle()) || controller.signal.aborted) return entry.stop()
@@ -87,7 +88,9 @@ export function keepAlive(
         if (!controller.signal.aborted) engine.onError(error)
         entry.stop()
       })
-    timer = setTimeout(wake, Math.max(0, entry.renewed + lifetime - renewalMargin - engine.space.now())).unref()
+    timer = setTimeout(wake, Math.max(0, entry.renewed + lifetime - renewalMargin - engine.space.now()))
+    // In a Cloudflare Worker a timer can be a plain number.
+    timer.unref?.()
   }
   alive.set(session.key, entry)
   schedule(0)

@@ -16,6 +16,12 @@ interface Flight<A, E> {
 /** The work under way in a registry, by a key that says everything its result depends on. */
 export type Flights<A, E> = Map<string, Flight<A, E>>
 
+/**
+ * A Cloudflare Worker drops a request's timers and I/O when the request ends, and cancels a request that waits only for
+ * another's. So there no turn joins another's work, and the store picks one result, as it does between processes.
+ */
+const canShare = globalThis.navigator?.userAgent !== "Cloudflare-Workers"
+
 export function exitOf<A, E>(work: Work<A, E>): Exit.Exit<A, E> | undefined {
   return "pollUnsafe" in work ? work.pollUnsafe() : work
 }
@@ -45,7 +51,7 @@ export class Passenger<A, E> {
       const effect = start()
       const work = Exit.isExit(effect) ? (effect as Exit.Exit<A, E>) : Effect.runForkWith(this.#context)(effect)
       flight = { key, work, expires: now + openFor, passengers: 0 }
-      if (openFor > 0) this.#all.set(key, flight)
+      if (openFor > 0 && canShare) this.#all.set(key, flight)
     }
     flight.passengers++
     this.#boarded.push(flight)
