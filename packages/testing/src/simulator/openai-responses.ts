@@ -133,6 +133,7 @@ export function responsesEndpoint(): Endpoint {
         created_at: Math.floor(exchange.time / 1000),
         status: "completed",
         error: null,
+        incomplete_details: null,
         model: request.model,
         previous_response_id: previous ?? null,
         prompt_cache_diagnostics: diagnostics.compare(id, request, usage),
