@@ -36,10 +36,15 @@ async function openRedis(location: string): Promise<PersistentStore> {
   if (!url?.hostname || /@/.test(url.pathname + url.search + url.hash) || !/^(\/\d*)?$/.test(url.pathname)) {
     throw new Error(`The Redis URL is not valid. Percent-encode any / ? # or @ in its password. ${usage}`)
   }
-  const ioredis = await import("ioredis").catch((cause) => {
+  // The first releases of ioredis 5 have no export named Redis. The module itself is that class.
+  const { default: ioredis } = await import("ioredis").catch((cause) => {
     throw new Error("A Redis store needs ioredis. Install it beside warmline: npm install ioredis", { cause })
   })
-  const node = new ioredis.Redis(location, { lazyConnect: true, retryStrategy: null, disconnectTimeout: 0 })
+  const node = new (ioredis as unknown as typeof Redis)(location, {
+    lazyConnect: true,
+    retryStrategy: null,
+    disconnectTimeout: 0,
+  })
   let client: Redis | Cluster = node
   const clustered = await connect(node, url.host, () => node.info("cluster").catch(() => ""))
   if (clustered.includes("cluster_enabled:1")) {

@@ -2,7 +2,6 @@ import type { Break, Report } from "@warmline/audit/findings"
 import { RequestLogReader } from "@warmline/audit/logs/request-log"
 import { auditRecords } from "@warmline/audit/report"
 import { buildPrompt, type Prompt, type PromptInput } from "@warmline/layout/prompt"
-import type {} from "vitest"
 import type { Simulator } from "./simulator/types.ts"
 
 export interface MatcherResult {
@@ -22,8 +21,11 @@ export interface WarmlineMatchers<R = void> {
   toMatchPrefixFingerprint(fingerprint: string): R
 }
 
-declare module "vitest" {
-  interface Matchers<R extends void | Promise<void> = void | Promise<void>, T = unknown> extends WarmlineMatchers<R> {}
+// vitest's own `Matchers` has different type parameters in each major version. All of them build on Chai's `Assertion`.
+declare global {
+  namespace Chai {
+    interface Assertion extends WarmlineMatchers {}
+  }
 }
 
 const mostListed = 10

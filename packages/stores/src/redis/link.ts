@@ -2,9 +2,12 @@ import { hash } from "node:crypto"
 import { clearTimeout, setImmediate, setTimeout } from "node:timers"
 import { StoreError } from "@warmline/core/errors"
 import slotOf from "cluster-key-slot"
-import type { Cluster, Redis } from "ioredis"
+import type { Cluster } from "ioredis"
 import { newerFormat } from "../backend.ts"
 import { script } from "./script.ts"
+
+/** ioredis's `Redis`, a name that its first 5.x releases do not export. */
+type Redis = ReturnType<Cluster["nodes"]>[number]
 
 export type Client = Redis | Cluster
 
