@@ -7,9 +7,17 @@ import { compactionOf, partsOf } from "./shape.ts"
 import type { Generated, Message, Options, StreamPart } from "./types.ts"
 
 /** What a generated result and a finished stream have in common. */
-export interface Answer extends Pick<Generated, "usage" | "providerMetadata"> {
+export interface Answer extends Pick<Generated, "providerMetadata"> {
+  readonly usage: Generated["usage"] | FlatUsage
   readonly content: readonly Content[]
   readonly response?: { readonly id?: string | undefined } | undefined
+}
+
+/** Usage as `ai` 5 gives it. */
+interface FlatUsage {
+  readonly inputTokens: number | undefined
+  readonly outputTokens: number | undefined
+  readonly cachedInputTokens?: number | undefined
 }
 
 interface Content {
@@ -40,18 +48,37 @@ export function messageOf({ content }: Answer): Message {
   return { role: "assistant", content: parts }
 }
 
+const isFlat = (usage: Answer["usage"]): usage is FlatUsage => typeof usage.inputTokens !== "object"
+
+/** A stream that failed can finish with no usage. */
+export function hasUsage({ usage }: Answer): boolean {
+  return Number.isFinite(isFlat(usage) ? usage.inputTokens : usage.inputTokens.total)
+}
+
+/** In `ai` 5, writes are in the provider's metadata, and Anthropic and Bedrock leave the cache out of `inputTokens`. */
+function flatBillOf(dialect: Dialect, usage: FlatUsage, metadata: Options = {}): Outcome {
+  const { inputTokens: input, cachedInputTokens: read, outputTokens: output } = usage
+  const own = (space: string): Record<string, number> | undefined => metadata[space]?.usage as never
+  // In a stream, Anthropic's own figures can be those of the first event, before any output.
+  if (own("anthropic")) return anthropicOutcome({ usage: { ...own("anthropic"), output_tokens: output ?? 0 } })
+  if (dialect.name === "bedrock")
+    return { usage: bedrockUsage({ ...own("bedrock"), ...usage, cacheReadInputTokens: read }) }
+  return { usage: usageFromTotal({ input, read, written: (own("openai") ?? own("azure"))?.cacheWriteTokens, output }) }
+}
+
 /** Only a provider's raw usage splits writes by lifetime, and sets a compaction's apart. */
-function billOf({ raw, inputTokens, outputTokens }: Answer["usage"]): Outcome {
+function billOf({ raw, inputTokens, outputTokens }: Generated["usage"]): Outcome {
   if (raw && "cache_read_input_tokens" in raw && "input_tokens" in raw) return anthropicOutcome({ usage: raw })
-  if (raw?.cacheDetails) return { usage: bedrockUsage(raw) }
+  if (raw && ("cacheDetails" in raw || "cacheWriteInputTokens" in raw)) return { usage: bedrockUsage(raw) }
   if (raw?.input_tokens_details) return { usage: openaiUsage(raw) }
   const { total: input, cacheRead: read, cacheWrite: written } = inputTokens
   return { usage: usageFromTotal({ input, read, written, output: outputTokens.total }) }
 }
 
 export function outcomeOf(dialect: Dialect, answer: Answer, reply: Message): Outcome {
-  const bill = billOf(answer.usage)
-  const management = answer.providerMetadata?.anthropic?.contextManagement as { appliedEdits?: unknown[] } | undefined
+  const { usage, providerMetadata } = answer
+  const bill = isFlat(usage) ? flatBillOf(dialect, usage, providerMetadata) : billOf(usage)
+  const management = providerMetadata?.anthropic?.contextManagement as { appliedEdits?: unknown[] } | undefined
   const compacted = partsOf(reply).some((part) => compactionOf(dialect, part) !== undefined)
   const looped = answer.content.some((part) => part.providerExecuted) ? "tools" : bill.server
   const server = compacted ? "compaction" : management?.appliedEdits?.length ? "context-edit" : looped

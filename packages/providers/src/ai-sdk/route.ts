@@ -27,7 +27,7 @@ export interface Route {
 }
 
 interface Circumstances {
-  readonly model: Pick<LanguageModel, "provider" | "modelId">
+  readonly model: Pick<LanguageModel, "provider" | "modelId" | "specificationVersion">
   readonly params: Params
   readonly own: Values
   readonly options: RouteOptions
@@ -49,7 +49,9 @@ const rules: Readonly<Record<DialectName, Rules>> = {
     refuseServerHistory(own, ["thread"])
     // A gateway may send the request on through Bedrock Converse, which takes no system message in the history.
     const direct = options.provider !== undefined || /anthropic/i.test(model.provider)
-    const systemMessages = direct && modelFor(model.modelId, models).systemMessages
+    // Only some of the provider's releases for `ai` 5 and 6 take one either, and a model does not show which it is from.
+    const current = !["v2", "v3"].includes(model.specificationVersion)
+    const systemMessages = direct && current && modelFor(model.modelId, models).systemMessages
     const betas = new Set([...((own.anthropicBeta as string[] | undefined) ?? []), systemBeta])
     return {
       facts: { accepts: { systemMessages }, slots: 4, automatic: markerOf(dialects.anthropic, params) },
@@ -98,6 +100,27 @@ function dialectOf({ provider, modelId }: Circumstances["model"], models: ModelO
   return provider === "gateway" && isOpenAIModel(modelId.replace(/^openai\//, ""), models) ? "openai" : "other"
 }
 
+/**
+ * The early releases of Anthropic's provider for `ai` 6 add this beta only when they stream, so `generateText` and
+ * `streamText` would not share a cache.
+ */
+export function headersFor({ provider, specificationVersion }: LanguageModel, params: Params): Params["headers"] {
+  const { headers, providerOptions } = params
+  const affected = (specificationVersion as string) === "v3" && provider === "anthropic.messages"
+  if (!affected || providerOptions?.anthropic?.toolStreaming === false) return headers
+  const betas = [headers?.["anthropic-beta"], "fine-grained-tool-streaming-2025-05-14"]
+  return { ...headers, "anthropic-beta": betas.filter(Boolean).join(",") }
+}
+
+/** `ai` 7 passes an older provider off as a current one, which then refuses a note that is a system message. */
+export function explainOldProvider(error: unknown, { modelId }: Circumstances["model"]): unknown {
+  if (!(error as { functionality?: string })?.functionality?.startsWith("Multiple system messages")) return error
+  const message =
+    "This version of the provider takes no system message in the history. Upgrade it (@ai-sdk/anthropic to 4 or " +
+    `later), or give the registry models: { "${modelId}": { systemMessages: false } } and send none of your own.`
+  return new InvalidInputError({ message })
+}
+
 /** Throws `InvalidInputError`. */
 export function routeFor(given: Omit<Circumstances, "own">): Route {
   const { model, params, options, models } = given
@@ -106,7 +129,9 @@ export function routeFor(given: Omit<Circumstances, "own">): Route {
   // A provider also reads options under its own name, and prefers those.
   const named = model.provider.split(".")[0] as string
   const spaces = [...dialect.spaces, named].filter((space) => all[space] && space !== "gateway")
-  const own = Object.assign({}, ...spaces.map((space) => all[space]))
+  // Anthropic's provider for `ai` 5 streams a tool's input only when it is asked to.
+  const defaults = (model.specificationVersion as string) === "v2" ? { toolStreaming: false } : {}
+  const own = Object.assign(defaults, ...spaces.map((space) => all[space]))
   const { facts, added } = rules[dialect.name]({ ...given, own })
   return {
     ...{ dialect, facts, own },

@@ -1,17 +1,20 @@
 import { run } from "@warmline/core/run"
 import type { SessionHandle } from "@warmline/core/session"
 import { messageOf as errorText, optionsGuard } from "@warmline/core/validate"
-import type { LanguageModelMiddleware } from "ai"
+import type { wrapLanguageModel } from "ai"
 import * as Schema from "effect/Schema"
 import { beginCall, isThinkingRefusal } from "../call.ts"
 import { callFields, workingsOf } from "../options.ts"
-import { type Answer, messageOf, outcomeOf, watchParts } from "./reply.ts"
+import { type Answer, hasUsage, messageOf, outcomeOf, watchParts } from "./reply.ts"
 import { type Changes, translate } from "./request.ts"
 import { Retries } from "./retries.ts"
-import { type RouteOptions, routeFor } from "./route.ts"
+import { explainOldProvider, headersFor, type RouteOptions, routeFor } from "./route.ts"
 import type { LanguageModel, Params } from "./types.ts"
 
 export interface WarmOptions extends RouteOptions {}
+
+/** The installed SDK's `LanguageModelMiddleware`, a name that the first releases of `ai` 5 do not export. */
+type Middleware = Exclude<Parameters<typeof wrapLanguageModel>[0]["middleware"], readonly unknown[]>
 
 interface Prepared {
   readonly changes: Changes
@@ -27,11 +30,7 @@ const checkOptions = optionsGuard(
 )
 
 /** Language-model middleware that gives each call the current sections and an unbroken cache. */
-export function warm<Ctx>(
-  session: SessionHandle<Ctx>,
-  ctx: NoInfer<Ctx>,
-  options: WarmOptions = {},
-): LanguageModelMiddleware {
+export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, options: WarmOptions = {}): Middleware {
   checkOptions(options)
   const workings = workingsOf(session, ctx)
   const { engine } = workings
@@ -45,8 +44,7 @@ export function warm<Ctx>(
     return {
       changes,
       async settle(answer) {
-        // A stream that failed can finish with no usage.
-        if (answer.usage.inputTokens.total === undefined) return
+        if (!hasUsage(answer)) return
         const reply = messageOf(answer)
         await run(call.settle({ ...outcomeOf(route.dialect, answer, reply), answered: engine.space.now() }, reply))
       },
@@ -62,10 +60,10 @@ export function warm<Ctx>(
     const identity = [model.provider, model.modelId, params.prompt, params.tools, params.providerOptions]
     const attempt = async (call: Prepared): Promise<[Result, Prepared]> => {
       try {
-        return [await request({ ...params, ...call.changes }), call]
+        return [await request({ ...params, ...call.changes, headers: headersFor(model, params) }), call]
       } catch (error) {
         if ((error as { isRetryable?: boolean })?.isRetryable) retries.add(identity, tag, engine.space.now(), call)
-        throw error
+        throw explainOldProvider(error, model)
       }
     }
     const call = retries.take(identity, tag, engine.space.now()) ?? (await prepare(model, params, false))
