@@ -1,5 +1,5 @@
 // Plain JavaScript, because a git install builds the package with whatever Node the user has.
-import { readdirSync } from "node:fs"
+import { readdirSync, readFileSync } from "node:fs"
 import { basename } from "node:path"
 import { defineConfig } from "rolldown"
 import { dts } from "rolldown-plugin-dts"
@@ -16,10 +16,21 @@ const shared = {
   onLog: (level, log, report) => report(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log),
 }
 
+/** Ships sdk-version.cjs as it is. Bundled, its `require` would be hidden from the user's own bundler. */
+const sdkVersion = {
+  name: "sdk-version",
+  resolveId: { filter: { id: /\/sdk-version\.cjs$/ }, handler: () => ({ id: "#sdk-version", external: true }) },
+  generateBundle() {
+    const source = readFileSync("packages/providers/src/anthropic/sdk-version.cjs")
+    this.emitFile({ type: "asset", fileName: "sdk-version.cjs", source })
+  },
+}
+
 export default defineConfig([
   {
     ...shared,
     input: { ...subpaths, cli: "./apps/cli/src/main.ts" },
+    plugins: [sdkVersion],
     output: { dir: "dist", chunkFileNames: "chunks/[name].js", cleanDir: true },
   },
   {

@@ -12,7 +12,7 @@ export type Middleware = <Request extends SdkRequest>(
   context: { readonly options?: object | undefined; parse(response: Response): Promise<unknown> },
 ) => Promise<Response>
 
-export function endpointOf({ url, method, body }: SdkRequest): "messages" | "count" | undefined {
+export function endpointOf({ url, method, body }: Omit<SdkRequest, "headers">): "messages" | "count" | undefined {
   if (method?.toUpperCase() !== "POST" || typeof body !== "string") return undefined
   const match = /\/v1\/messages(\/count_tokens)?(?:\?|$)/.exec(url)
   return match ? (match[1] ? "count" : "messages") : undefined

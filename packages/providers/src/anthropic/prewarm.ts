@@ -6,16 +6,12 @@ import { prepareCall } from "./prepare.ts"
 import { canRenew, type Params, renewalOf } from "./request.ts"
 import { type Client, withMiddleware } from "./warm.ts"
 
-interface Messages {
-  create(params: never): PromiseLike<object>
-}
-
 /**
  * Writes the tools, the system prompt and any `messages` to the provider's cache, and generates nothing. Requests that
  * start together afterwards, such as those of forks, then all read it. Give it the same settings that they will have.
  */
 export async function prewarm<Ctx, P extends { readonly model: string; readonly messages?: readonly object[] }>(
-  client: Client & { readonly messages: Messages; readonly beta: { readonly messages: Messages } },
+  client: Client,
   session: SessionHandle<Ctx>,
   ctx: NoInfer<Ctx>,
   params: P,
@@ -33,5 +29,6 @@ export async function prewarm<Ctx, P extends { readonly model: string; readonly 
   const open = messages.length === 0 || messages.at(-1)?.role === "assistant"
   const body = renewalOf({ ...call.params, messages: open ? [...messages, { role: "user", content: "." }] : messages })
   const plain = withMiddleware(client)
-  return call.settle((await (given.betas ? plain.beta : plain).messages.create(body as never)) as never)
+  const api = given.betas ? (plain as Client & { readonly beta: Client }).beta : plain
+  return call.settle((await api.messages.create(body as never)) as never)
 }

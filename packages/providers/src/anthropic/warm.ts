@@ -4,6 +4,7 @@ import * as Schema from "effect/Schema"
 import { isThinkingRefusal } from "../call.ts"
 import { type CallOptions, callFields, type KeepAliveOptions, keepAliveFields, workingsOf } from "../options.ts"
 import { betasOf, endpointOf, type Middleware, withBody, withMessage } from "./http.ts"
+import { type OldClient, requireMiddleware, withOwnMiddleware } from "./old-sdk.ts"
 import { type Plumbing, type PreparedCall, prepareCall } from "./prepare.ts"
 
 export interface WarmOptions extends CallOptions {
@@ -28,6 +29,11 @@ async function refusesThinking(response: Response): Promise<boolean> {
 
 /** SDK middleware that gives each Messages request the current sections and an unbroken cache. */
 export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, options?: WarmOptions): Middleware {
+  requireMiddleware("warm")
+  return createMiddleware(session, ctx, options)
+}
+
+function createMiddleware<Ctx>(session: SessionHandle<Ctx>, ctx: Ctx, options: WarmOptions | undefined): Middleware {
   if (options) checkOptions(options)
   const { keepAlive, ...intent } = options ?? {}
   const workings = workingsOf(session, ctx)
@@ -48,6 +54,8 @@ export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, option
     const purpose = endpoint === "count" ? "count" : undefined
     const prepare = async (withoutThinking: boolean): Promise<PreparedCall<object>> => {
       const params = JSON.parse(request.body as string)
+      // `warmClient` gives this to a tool runner, and one that knows of no threads passes it on.
+      if (params.thread === false) delete params.thread
       const call = await prepareCall<object>(workings, params, { ...intent, purpose, withoutThinking }, plumbing)
       calls.set(context.options as object, { body: request.body, call })
       return call
@@ -68,14 +76,20 @@ export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, option
 
 /** The part of the SDK's client that `warmClient` needs. */
 export interface Client {
-  readonly middleware: readonly unknown[]
-  withOptions(options: { middleware: never }): this
+  readonly messages: { create(params: never): PromiseLike<object> }
+}
+
+interface MiddlewareClient {
+  readonly middleware?: readonly object[]
+  withOptions(options: { middleware: readonly object[] }): unknown
 }
 
 /** A copy of the client with its own middleware but no `warm`, and then `added`. */
-export function withMiddleware<C extends Client>(client: C, ...added: Middleware[]): C {
-  const own = client.middleware.filter((middleware) => !ours.has(middleware as object))
-  return client.withOptions({ middleware: [...own, ...added] as never })
+export function withMiddleware<C extends Client>(client: C, added?: Middleware): C {
+  const current = client as unknown as MiddlewareClient | undefined
+  if (!current?.middleware) return withOwnMiddleware(client as unknown as OldClient, added) as unknown as C
+  const own = current.middleware.filter((middleware) => !ours.has(middleware))
+  return current.withOptions({ middleware: added ? [...own, added] : own }) as C
 }
 
 /** A copy of the client with `warm` after its own middleware, in place of any other session's. */
@@ -85,7 +99,7 @@ export function warmClient<C extends Client, Ctx>(
   ctx: NoInfer<Ctx>,
   options?: WarmOptions,
 ): C {
-  const copy = withMiddleware(client, warm(session, ctx, options))
+  const copy = withMiddleware(client, createMiddleware(session, ctx, options))
   const messages = (copy as { beta?: { messages?: { toolRunner?(body: object, options?: object): unknown } } }).beta
     ?.messages
   const toolRunner = messages?.toolRunner?.bind(messages)

@@ -73,7 +73,9 @@ export function warmClient<C extends Client, Ctx>(
   const original = (originals.get(client) ?? client) as C
   const send = (original as { fetch?: Fetch } | undefined)?.fetch
   if (typeof send !== "function" || typeof original.withOptions !== "function") {
-    throw new InvalidInputError({ message: "warmClient needs a client of the `openai` package as its first argument." })
+    const message =
+      "warmClient needs a client of the `openai` package as its first argument. Before openai 5, use prepare instead."
+    throw new InvalidInputError({ message })
   }
   const copy = original.withOptions({
     async fetch(input, { [onResponse]: handle, ...init }: Init = {}) {

@@ -1,0 +1,2 @@
+/** The version of the installed `@anthropic-ai/sdk`, if there is one. */
+export const version: string | undefined
