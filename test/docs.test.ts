@@ -1,11 +1,8 @@
-import { spawn } from "node:child_process"
-import { once } from "node:events"
 import { globSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { parseEnv } from "node:util"
 import { afterAll, beforeAll, it } from "vitest"
 import { startRedis } from "../packages/stores/test/redis-server.ts"
-import { bin, read, root, run, scratchFolder, userEnv } from "./repository.ts"
+import { bin, read, root, run, scratchFolder, startSimulator, userEnv } from "./repository.ts"
 
 const examples = globSync(["README.md", "docs/*.md"], { cwd: root })
   .sort()
@@ -19,7 +16,7 @@ const examples = globSync(["README.md", "docs/*.md"], { cwd: root })
 
 const project = scratchFolder()
 let redis: Awaited<ReturnType<typeof startRedis>>
-let simulator: ReturnType<typeof spawn>
+let simulator: Awaited<ReturnType<typeof startSimulator>>
 let env: NodeJS.ProcessEnv
 
 beforeAll(async () => {
@@ -33,13 +30,12 @@ beforeAll(async () => {
   writeFileSync(join(project, "package.json"), JSON.stringify({ type: "module" }))
 
   redis = await startRedis()
-  simulator = spawn(process.execPath, [join(root, "dist/cli.js"), "simulate", "--port=0"])
-  const addresses = parseEnv(String(await once(simulator.stdout, "data")))
-  env = { ...userEnv, ...addresses, ANTHROPIC_API_KEY: "test", OPENAI_API_KEY: "test", REDIS_URL: redis.url }
+  simulator = await startSimulator()
+  env = { ...userEnv, ...simulator.env, REDIS_URL: redis.url }
 })
 
 afterAll(async () => {
-  simulator?.kill()
+  simulator?.stop()
   await redis?.stop()
 })
 

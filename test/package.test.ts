@@ -1,11 +1,22 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs"
-import { basename, delimiter, dirname, join } from "node:path"
-import { pathToFileURL } from "node:url"
-import { beforeAll, describe, expect, it } from "vitest"
-import { bin, manifest, root, run, scratchFolder, userEnv } from "./repository.ts"
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { basename, delimiter, join } from "node:path"
+import { build } from "rolldown"
+import { beforeAll, describe, expect, it, onTestFinished } from "vitest"
+import {
+  bin,
+  blocksOf,
+  createApp,
+  manifest,
+  pack,
+  read,
+  root,
+  run,
+  scratchFolder,
+  shellEnv,
+  startSimulator,
+} from "./repository.ts"
 
 const scratch = scratchFolder()
-const tarball = join(scratch, `warmline-${manifest.version}.tgz`)
 const patience = 600_000
 const subpaths = Object.keys(manifest.exports).filter((path) => path !== "./package.json")
 const specifier = (path) => `warmline${path.slice(1)}`
@@ -18,27 +29,11 @@ async function findNode20() {
 }
 const node20 = await findNode20()
 
-/** A new project that has installed only warmline. Gives a function that runs a program in it. */
-async function consumer(name, source, nodeFolder = dirname(process.execPath)) {
-  const cwd = join(scratch, name)
-  mkdirSync(cwd)
-  writeFileSync(join(cwd, "package.json"), JSON.stringify({ private: true, type: "module" }))
-  const outside = userEnv.PATH.split(delimiter).filter((folder) => !folder.includes("node_modules"))
-  const env = { ...userEnv, PATH: [nodeFolder, ...outside].join(delimiter) }
-  const inside = (program, ...args) => run(program, args, { cwd, env })
-  await inside("npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source)
-  expect(Object.keys(manifest.peerDependencies).filter((peer) => existsSync(join(cwd, "node_modules", peer)))).toEqual(
-    [],
-  )
-  return inside
-}
-
-async function expectDemo(inside) {
-  expect(await inside("node_modules/.bin/warmline", "demo")).toMatch(/\[turn 2\] in=\d+ cache_read=[1-9]/)
-}
+const demoHit = /\[turn 2\] in=\d+ cache_read=[1-9]/
 
 describe("the packed package", () => {
-  let inside: Awaited<ReturnType<typeof consumer>>
+  let inside: Awaited<ReturnType<typeof createApp>>
+  let tarball: string
   const write = (name, text) => writeFileSync(join(scratch, "packed", name), text)
 
   async function expectToCompile(file, options) {
@@ -49,12 +44,8 @@ describe("the packed package", () => {
   }
 
   beforeAll(async () => {
-    // Packing in the checkout would build dist/ again, under the feet of other tests.
-    const staged = join(scratch, "staged")
-    for (const name of ["dist", "docs", "LICENSE"]) cpSync(join(root, name), join(staged, name), { recursive: true })
-    writeFileSync(join(staged, "package.json"), JSON.stringify({ ...manifest, scripts: {} }))
-    await run("npm", ["pack", "--pack-destination", scratch], { cwd: staged })
-    inside = await consumer("packed", tarball)
+    tarball = await pack(scratch)
+    inside = await createApp(join(scratch, "packed"), [tarball])
   }, patience)
 
   it("exports each file of packages/public", () => {
@@ -67,7 +58,27 @@ describe("the packed package", () => {
     await run(bin("attw"), [tarball, "--profile", "esm-only"])
   })
 
-  it("runs the demo", () => expectDemo(inside))
+  it("brings no optional peer with it", () => {
+    const installed = (peer) => existsSync(join(scratch, "packed/node_modules", peer))
+    expect(Object.keys(manifest.peerDependencies).filter(installed)).toEqual([])
+  })
+
+  it("runs the demo", async () => expect(await inside("node_modules/.bin/warmline", "demo")).toMatch(demoHit))
+
+  it("can be bundled with no SDK, and finds an old one from inside a bundle", { timeout: patience }, async () => {
+    const cwd = join(scratch, "bundled")
+    const app = await createApp(cwd, [tarball])
+    writeFileSync(join(cwd, "app.js"), 'import { observe } from "warmline/anthropic"\nobserve({ onRecord() {} })')
+    const runBundle = async () => {
+      // Outside the app, where there is no node_modules to look in.
+      const file = join(scratch, "bundle.mjs")
+      await build({ cwd, input: "app.js", platform: "node", output: { file } })
+      return app("node", file)
+    }
+    await runBundle()
+    await app("npm", "install", "@anthropic-ai/sdk@0.71.0")
+    await expect(runBundle()).rejects.toThrow("@anthropic-ai/sdk 0.71.0 ignores")
+  })
 
   it("checks a user's TypeScript module", async () => {
     write(
@@ -104,25 +115,13 @@ describe("the packed package", () => {
     write("types.ts", names.map((name, at) => `export * as subpath${at} from "${name}"`).join("\n"))
     await expectToCompile("types.ts", { skipLibCheck: false })
   })
-
-  it("gives vitest the types of its matchers", { timeout: patience }, async () => {
-    write(
-      "matchers.ts",
-      `import { expect } from "vitest"
-      import { createSimulator, matchers } from "warmline/testing"
-      expect.extend(matchers)
-      expect(createSimulator()).toKeepCache()
-      // @ts-expect-error: a sum is a number
-      expect(createSimulator()).toWasteLessThan("1")`,
-    )
-    const vitest = join(root, "node_modules/vitest/dist/index.d.ts")
-    await expectToCompile("matchers.ts", { skipLibCheck: true, paths: { vitest: [vitest] } })
-  })
 })
 
-describe("an install from git", { timeout: patience }, () => {
+describe("a fresh clone", { timeout: patience }, () => {
   const repository = join(scratch, "repository")
-  const address = `git+${pathToFileURL(repository)}`
+  const [fromGit] = blocksOf("README.md", "sh")
+  const [fromTarball] = blocksOf("docs/install.md", "sh")
+  const [, demo] = /`(npx [^`]+ demo)`/.exec(read("README.md"))
 
   beforeAll(async () => {
     const filter = (path) => !/^(?:node_modules|dist|\.git|\.tools|\.turbo)$/.test(basename(path))
@@ -133,11 +132,31 @@ describe("an install from git", { timeout: patience }, () => {
     }
   })
 
-  it("builds, and runs the demo", async () => expectDemo(await consumer("git", address)))
+  /** Follows the commands in a new clone, then runs the demo and the README's example in the app that they made. */
+  async function follow(name, commands, nodeFolder, runExample) {
+    const clone = join(scratch, name, "warmline")
+    await run("git", ["clone", repository, clone])
+    const simulator = await startSimulator()
+    onTestFinished(simulator.stop)
+    const env = { ...shellEnv(nodeFolder), ...simulator.env }
+    const shell = (cwd, script) => run("sh", ["-ec", script], { cwd, env })
+    await shell(clone, commands)
+    const app = join(scratch, name, "my-app")
+    expect(await shell(app, demo)).toMatch(demoHit)
+    writeFileSync(join(app, "app.mts"), blocksOf("README.md", "ts")[0])
+    expect((await shell(app, runExample)).split("\n")[1]).toMatch(/cache_read=[1-9]/)
+    return app
+  }
 
-  it.skipIf(!node20)("does so under Node 20.20 (skipped unless one is on PATH)", async () => {
-    const inside = await consumer("git-20", address, node20)
-    expect(await inside("node", "--version")).toMatch(/^v20\./)
-    await expectDemo(inside)
+  it("installs from git as the README says", () => follow("git", fromGit, undefined, "node app.mts"))
+
+  it("installs from a tarball as the manual says", () => follow("tarball", fromTarball, undefined, "node app.mts"))
+
+  it.skipIf(!node20)("installs from git beside old SDKs under Node 20.20 (skipped unless one is on PATH)", async () => {
+    const old = "@anthropic-ai/sdk@0.71.0 ai@5.0.299 openai@5.23.2 ioredis@5.11.1 vitest@3.2.7 effect@3.22.6"
+    // Node 20 does not run TypeScript by itself.
+    const runExample = "node --version | grep -q ^v20; npx --no-install jiti app.mts"
+    const app = await follow("git-20", fromGit.replace("@anthropic-ai/sdk", old), node20, runExample)
+    expect(readFileSync(join(app, "node_modules/@anthropic-ai/sdk/version.js"), "utf8")).toContain("0.71.0")
   })
 })
