@@ -1,6 +1,6 @@
 import { expect, test } from "vitest"
 import { onSources } from "../../../packages/stores/test/processes.ts"
-import { judge } from "../src/soak/model.ts"
+import { judge, judgeNotice } from "../src/soak/model.ts"
 import { soak } from "../src/soak/run.ts"
 
 test("the model notices a stale value, a missing one and another user's text", () => {
@@ -11,6 +11,13 @@ test("the model notices a stale value, a missing one and another user's text", (
     "stale value: policy is edition 1, and 2 was promised",
     "stale value: status is edition -1, and 0 was promised",
   ])
+})
+
+test("the model lets an edited text change only once its release has stopped, and then insists", () => {
+  const stopped = (minutes) => (release) => (release === 1 ? minutes * 60_000 : 0)
+  expect(judgeNotice(2, 1, stopped(5))).toEqual([expect.stringContaining("flap")])
+  expect([judgeNotice(1, 1, stopped(5)), judgeNotice(2, 1, stopped(10))]).toEqual([[], []])
+  expect(judgeNotice(1, 1, stopped(11))).toEqual([expect.stringContaining("stale")])
 })
 
 test("a short soak finds no stale value, foreign text or refused request", { timeout: 240_000 }, async () => {

@@ -3,6 +3,7 @@ import type * as Context from "effect/Context"
 import { declare, type Registered } from "./declare.ts"
 import { InvalidSectionError, UnknownSectionError } from "./errors.ts"
 import { limits } from "./limits.ts"
+import { declarationId, rankOf } from "./memo/precedence.ts"
 import { frameFor } from "./resolved.ts"
 import type { Declared } from "./stored.ts"
 
@@ -10,8 +11,12 @@ import type { Declared } from "./stored.ts"
 export interface Listing {
   /** In layout order. */
   readonly sections: readonly Registered[]
-  /** Every context key in use, with a section that uses it. */
-  readonly uses: ReadonlyArray<readonly [key: string, section: string]>
+  /** Every context key in use, with a section that uses it: one that requires it, if any does. */
+  readonly uses: ReadonlyArray<readonly [key: string, section: Registered]>
+  /** The id of every declaration, withdrawals included. */
+  readonly ids: readonly string[]
+  /** The withdrawals of volatile sections, which other workers compute whether or not a session holds a value. */
+  readonly withdrawnVolatile: readonly Declared[]
 }
 
 function takenMessage(holder: Declared, claimant: Declared): string {
@@ -22,16 +27,31 @@ function takenMessage(holder: Declared, claimant: Declared): string {
   return `${taken} Its source is ${high}, which a ${low} section may not replace. Choose another name.`
 }
 
+let lastRevision = 0
+
+/**
+ * The time, made to rise with every call in this process. It orders changes among workers, so it is the real time
+ * even where a registry's clock stands still.
+ */
+function nextRevision(above: number): number {
+  const step = 2 ** -10
+  lastRevision = Math.max(Date.now(), lastRevision + step)
+  return Math.max(lastRevision, above + step)
+}
+
 /** The sections that this worker knows. */
 export class Catalog {
   readonly #sections = new Map<string, Registered>()
-  readonly #withdrawals = new Map<string, number>()
+  /** Oldest first. */
+  readonly #withdrawals = new Map<string, { readonly declared: Declared; readonly volatile: boolean }>()
+  #highestRevision = 0
   #listing: Listing | undefined
 
   /** Returns the function that withdraws the section. Throws `InvalidSectionError`. */
   add(definition: unknown, services: Context.Context<never>): () => void {
-    const revision = this.#withdrawals.get((definition as Declared | undefined)?.name ?? "") ?? 0
-    const section = declare(definition, services, revision)
+    const withdrawn = this.#withdrawals.get((definition as Declared | undefined)?.name ?? "")?.declared
+    const revision = withdrawn ? this.#changeRevision() : nextRevision(0)
+    const section = declare(definition, services, { revision, ...(withdrawn && { replaces: rankOf(withdrawn) }) })
     const { name } = section.declared
     const holder = this.#sections.get(name)
     if (holder)
@@ -41,13 +61,32 @@ export class Catalog {
       throw new InvalidSectionError({ section: name, message })
     }
     this.#sections.set(name, section)
+    this.#withdrawals.delete(name)
     this.#listing = undefined
     return () => {
-      if (this.#sections.get(name) !== section) return
-      this.#sections.delete(name)
-      this.#withdrawals.set(name, revision + 1)
-      this.#listing = undefined
+      if (this.#sections.get(name) === section) this.#withdraw(section.declared)
     }
+  }
+
+  #withdraw(section: Declared): void {
+    const { name, layer, order, version, placement } = section
+    const change = { revision: this.#changeRevision(), replaces: rankOf(section), withdrawn: true } as const
+    this.#sections.delete(name)
+    const declared = { name, tier: "session", layer, order, version, placement, ...change } as const
+    this.#withdrawals.set(name, { declared, volatile: section.reason !== undefined })
+    if (this.#withdrawals.size > limits.sections)
+      this.#withdrawals.delete(this.#withdrawals.keys().next().value as string)
+    this.#listing = undefined
+  }
+
+  #changeRevision(): number {
+    this.#highestRevision = nextRevision(this.#highestRevision)
+    return this.#highestRevision
+  }
+
+  /** Makes this worker's later changes outrank a stored declaration, even one from a worker whose clock is ahead. */
+  notice({ revision = 0 }: Declared): void {
+    this.#highestRevision = Math.max(this.#highestRevision, revision)
   }
 
   get(name: string): Registered | undefined {
@@ -64,9 +103,9 @@ export class Catalog {
     throw new UnknownSectionError({ section: String(name), known, message })
   }
 
-  /** A withdrawn section leaves live sessions. One that this worker never knew stays in them. */
-  wasWithdrawn(name: string): boolean {
-    return this.#withdrawals.has(name)
+  /** What stands for a section that this worker has withdrawn. */
+  withdrawal(name: string): Declared | undefined {
+    return this.#withdrawals.get(name)?.declared
   }
 
   get listing(): Listing {
@@ -74,8 +113,16 @@ export class Catalog {
     const sections = [...this.#sections.values()].sort((a, b) =>
       compareFrames(frameFor(a.declared), frameFor(b.declared)),
     )
-    const uses = new Map(sections.flatMap(({ declared }) => (declared.uses ?? []).map((key) => [key, declared.name])))
-    this.#listing = { sections, uses: [...uses] }
+    const uses = new Map<string, Registered>()
+    for (const section of sections) {
+      for (const key of section.declared.uses ?? []) {
+        if (!uses.has(key) || !section.optional.includes(key)) uses.set(key, section)
+      }
+    }
+    const withdrawals = [...this.#withdrawals.values()]
+    const ids = [...sections, ...withdrawals].map(({ declared }) => declarationId(declared))
+    const withdrawnVolatile = withdrawals.filter(({ volatile }) => volatile).map(({ declared }) => declared)
+    this.#listing = { sections, uses: [...uses], ids, withdrawnVolatile }
     return this.#listing
   }
 }

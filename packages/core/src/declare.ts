@@ -4,16 +4,19 @@ import type * as Context from "effect/Context"
 import * as Schema from "effect/Schema"
 import { InvalidSectionError } from "./errors.ts"
 import { limits } from "./limits.ts"
-import type { Computed, ComputeTools, Primitive, Section } from "./section.ts"
+import type { Computed, ComputeTools, Section } from "./section.ts"
 import type { Declared, Value } from "./stored.ts"
 import { AnyFunction, checker, PositiveDuration, toMillis } from "./validate.ts"
+import { detach } from "./weight.ts"
 
 /** A section after validation, with its defaults filled in. */
 export interface Registered {
   readonly declared: Declared
+  /** The keys of `uses` that may be undefined. */
+  readonly optional: readonly string[]
   /** The value of a `text` section. */
   readonly fixed: Value | undefined
-  readonly compute: (input: Record<string, Primitive>, tools: ComputeTools) => Computed<never>
+  readonly compute: (input: Record<string, unknown>, tools: ComputeTools) => Computed<never>
   readonly services: Context.Context<never>
   readonly timeout: number
   readonly shareFor: number
@@ -71,11 +74,15 @@ function conflictIn({ text, compute, uses, shared, shareFor, cacheBreak }: Defin
 
 export function toValue(section: Declared, raw: string | null): Value {
   const text = cleanText(raw)
-  return { section, text, digest: text === null ? "" : digest(text) }
+  return text === null ? { section, text, digest: "" } : { section, text: detach(text), digest: digest(text) }
 }
 
 /** Validates a definition, or throws `InvalidSectionError`. */
-export function declare(input: unknown, services: Context.Context<never>, revision: number): Registered {
+export function declare(
+  input: unknown,
+  services: Context.Context<never>,
+  change: Pick<Declared, "revision" | "replaces">,
+): Registered {
   const section = input as Definition
   const problem = checkFields(input) ?? conflictIn(section)
   if (problem) {
@@ -83,15 +90,15 @@ export function declare(input: unknown, services: Context.Context<never>, revisi
     const message = `Section ${JSON.stringify(name ?? "(unnamed)")} is not valid. ${problem}`
     throw new InvalidSectionError({ section: name, message })
   }
-  const uses = [...new Set(section.uses)].sort()
+  const uses = [...new Set(section.uses?.map((key) => key.replace(/(?<=.)\?$/, "")))].sort()
   const shared = section.shared === true || section.text !== undefined
-  const declared: Declared = {
+  const settings: Declared = {
     name: section.name,
     tier: !shared ? "session" : uses.length > 0 ? "group" : "global",
     layer: section.layer ?? "context",
     order: section.order ?? 0,
     version: section.version ?? 0,
-    ...(revision > 0 && { revision }),
+    ...change,
     ...(uses.length > 0 && { uses }),
     ...(section.refreshOn?.length && { refreshOn: [...section.refreshOn] }),
     ...(section.maxAge !== undefined && { maxAge: toMillis(section.maxAge) }),
@@ -100,9 +107,12 @@ export function declare(input: unknown, services: Context.Context<never>, revisi
     ...(section.placement === "user" && { placement: "user" }),
     ...(section.onChange && { onChange: section.onChange }),
   }
+  const value = section.text === undefined ? undefined : toValue(settings, section.text)
+  const declared = value ? { ...settings, textDigest: value.digest } : settings
   return {
     declared,
-    fixed: section.text === undefined ? undefined : toValue(declared, section.text),
+    optional: uses.filter((key) => !section.uses?.includes(key)),
+    fixed: value && { ...value, section: declared },
     compute: section.compute as Registered["compute"],
     services,
     timeout: toMillis(section.timeout ?? 10_000),

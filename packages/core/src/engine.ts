@@ -2,7 +2,7 @@ import type { AuditRecord } from "@warmline/audit/record"
 import type { ModelOverrides } from "@warmline/models/model"
 import * as Effect from "effect/Effect"
 import { LRUCache } from "lru-cache"
-import { Catalog } from "./catalog.ts"
+import { Catalog, type Listing } from "./catalog.ts"
 import { type Ending, reached } from "./ending.ts"
 import { ClosedError, type ComputeError, StoreError } from "./errors.ts"
 import type { Sighting } from "./inspect.ts"
@@ -11,12 +11,13 @@ import type { Filled } from "./memo/fill.ts"
 import type { Flights } from "./memo/flights.ts"
 import { InvalidationIndex } from "./memo/invalidations.ts"
 import type { Plan } from "./memo/plan.ts"
+import { Presence } from "./memo/presence.ts"
 import { type Quiet, Recorder } from "./recorder.ts"
-import type { Awaitable, Opened, SessionState, Space, Store } from "./store.ts"
-import { bulkDeadline, callStore, turnDeadline } from "./store-call.ts"
+import { type Awaitable, defaultTimeout, type Opened, type SessionState, type Space, type Store } from "./store.ts"
+import { bulkDeadline, callStore } from "./store-call.ts"
 import type { Memo, SharedEntry } from "./stored.ts"
 import type { Telemetry } from "./telemetry.ts"
-import { memoValues, valueOverhead, valuesWeight } from "./weight.ts"
+import { detach, memoOverhead, memoValues, sharedCacheShare, sharedWeight, textWeight, valuesWeight } from "./weight.ts"
 
 export interface SessionRef {
   readonly id: readonly string[]
@@ -56,8 +57,10 @@ export interface Settings {
   readonly onError: (error: Error) => void
 }
 
-function weigh({ state, ledger }: Local): number {
-  return 2_000 + valuesWeight(memoValues(state.memo)) + (ledger?.weight ?? 0)
+/** What a cached session takes beyond its memo: its id, plan, laid-out sections and ledger. */
+function ownWeight({ session, state, ledger }: Local, { sections, uses }: Listing): number {
+  const parts = Math.max(sections.length, state.memo?.entries.length ?? 0)
+  return 1_500 + 3 * textWeight(session.key) + 200 * (parts + uses.length) + (ledger?.weight ?? 0)
 }
 
 /** Brings the ledger up to date with read number `read`, which asked for what follows the cursor of `asked`. */
@@ -86,12 +89,16 @@ export class Engine implements Settings {
   readonly onRecord: Settings["onRecord"]
   readonly onError: Settings["onError"]
   readonly catalog = new Catalog()
+  readonly presence: Presence
   readonly recorder: Recorder = new Recorder(this)
   readonly flights: Flights<Filled, ComputeError> = new Map()
   readonly locals: LRUCache<string, Local>
   readonly shared: LRUCache<string, SharedEntry>
   /** The ledgers of sessions that this worker first met while the store was down. */
-  readonly offline = new LRUCache<string, Ledger>({ maxSize: 64_000_000, sizeCalculation: ({ weight }) => weight + 1 })
+  readonly offline = new LRUCache<string, Ledger>({
+    maxSize: 64_000_000,
+    sizeCalculation: ({ weight }) => weight + 2_000,
+  })
   /** Told when sessions are cleared, compacted or deleted, and of all of them when the registry closes. */
   readonly onEnding = new Set<(ending: Ending) => void>()
   /** The lives of the sessions that this worker began to fork into, by their keys, until it hears that it finished. */
@@ -109,11 +116,16 @@ export class Engine implements Settings {
     this.onRecord = settings.onRecord
     this.onError = settings.onError
     const maxSize = settings.store.maxBytes ?? 256_000_000
-    this.locals = new LRUCache({ maxSize, sizeCalculation: weigh, dispose: (local) => this.recorder.release(local) })
-    this.shared = new LRUCache({
-      maxSize: Math.ceil(maxSize / 8),
-      sizeCalculation: ({ entry }) => valueOverhead + (entry.text?.length ?? 0),
+    this.presence = new Presence(settings.store, settings.space)
+    this.locals = new LRUCache({
+      maxSize: maxSize - Math.floor(maxSize * sharedCacheShare),
+      sizeCalculation: (local) => {
+        const { memo } = local.state
+        return ownWeight(local, this.catalog.listing) + memoOverhead(memo) + valuesWeight(memoValues(memo))
+      },
+      dispose: (local) => this.recorder.release(local),
     })
+    this.shared = new LRUCache({ maxSize: Math.ceil(maxSize * sharedCacheShare), sizeCalculation: sharedWeight })
   }
 
   closedError(): ClosedError | undefined {
@@ -121,8 +133,9 @@ export class Engine implements Settings {
     return new ClosedError({ message: `The registry ${JSON.stringify(this.space.name)} is closed. Create a new one.` })
   }
 
-  ask<A>(call: () => Awaitable<A>, deadline: number = turnDeadline): Effect.Effect<A, StoreError> {
-    return Effect.suspend(() => callStore(call, deadline))
+  /** Calls the store under the registry's `storeTimeout`, or under `atLeast` if that is longer. */
+  ask<A>(call: () => Awaitable<A>, atLeast = 0): Effect.Effect<A, StoreError> {
+    return Effect.suspend(() => callStore(call, Math.max(atLeast, this.space.timeout ?? defaultTimeout)))
   }
 
   /** Reports what a turn went on without, or fails it if the store is among them and that is not allowed. */
@@ -142,9 +155,10 @@ export class Engine implements Settings {
     const cursor = withLog ? (asked?.cursor ?? "") : undefined
     const known = { state: cached?.state, epoch: before.epoch, seq: before.seq, cursor }
     return Effect.mapEager(
-      callStore(() => this.store.open(this.space, session.key, known), turnDeadline),
+      callStore(() => this.store.open(this.space, session.key, known), this.space.timeout),
       ({ state, invalidations, log, corrupt }) => {
         if (corrupt) this.onError(new StoreError({ reason: "corrupt", message: `${corrupt} It is being rebuilt.` }))
+        if (before.epoch !== "" && before.epoch !== invalidations.epoch) this.presence.repeat()
         let index = before.epoch === invalidations.epoch ? before : this.#index
         if (index.epoch !== invalidations.epoch) index = this.#index = new InvalidationIndex(invalidations.epoch)
         index.merge(invalidations)
@@ -184,13 +198,24 @@ export class Engine implements Settings {
     local.quiet = undefined
     this.locals.delete(key)
     local.quiet = quiet
+    this.#keep(local)
+  }
+
+  #keep(local: Local): void {
+    const { key } = local.session
     this.locals.set(key, local)
+    this.store.budget?.charge(this.space, key, local.life, this, ownWeight(local, this.catalog.listing))
+  }
+
+  /** Forgets a session that a store in this process no longer has. */
+  drop(session: string, life: string): void {
+    if (this.locals.peek(session)?.life === life) this.locals.delete(session)
   }
 
   /** Deletes sessions in the store, and here both before and after, since a turn may run meanwhile. */
   delete<A>(sessions: Omit<Ending, "deleted">, call: () => Awaitable<A>): Effect.Effect<A, StoreError> {
     const forget = Effect.sync(() => this.ended({ ...sessions, deleted: true }))
-    const deadline = sessions.prefix ? bulkDeadline : turnDeadline
+    const deadline = sessions.prefix ? bulkDeadline : 0
     return Effect.andThen(forget, Effect.tap(this.ask(call, deadline), forget))
   }
 
@@ -209,7 +234,7 @@ export class Engine implements Settings {
     const current = this.locals.get(session.key)
     if (current?.life === state.life) return current
     const local = {
-      session,
+      session: { id: session.id.map(detach), key: detach(session.key) },
       life: state.life,
       state,
       plan: undefined,
@@ -219,7 +244,7 @@ export class Engine implements Settings {
       listed: false,
       quiet: undefined,
     }
-    this.locals.set(session.key, local)
+    this.#keep(local)
     return local
   }
 }

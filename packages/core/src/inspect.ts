@@ -61,13 +61,14 @@ export function sightingOf({ section, text, digest, at, why }: Entry): Sighting 
 export function inspect(sightings: readonly Sighting[], now: number): Inspection[] {
   const newest = new Map(sightings.toSorted((a, b) => a.at - b.at).map((seen) => [seen.section.name, seen]))
   return [...newest.values()]
+    .filter(({ section }) => !section.withdrawn)
     .sort((a, b) => compareFrames(frameFor(a.section), frameFor(b.section)))
     .map(({ section, chars, digest, at, why }) => ({
       ...declarationOf(section),
       chars,
       tokens: estimateTokens(chars),
       fingerprint: digest,
-      age: now - at,
+      age: Math.max(0, now - at),
       why,
     }))
 }

@@ -1,28 +1,30 @@
 import { randomUUID } from "node:crypto"
-import type { AuditRecord } from "@warmline/audit/record"
 import * as Schema from "effect/Schema"
 import { LRUCache } from "lru-cache"
 import { StoreError } from "./errors.ts"
+import { MemoryUsage } from "./memory-usage.ts"
+import { RecordList } from "./record-list.ts"
 import { none } from "./resolved.ts"
 import {
+  announcementTtl,
   type Invalidation,
   type Invalidations,
   type Known,
   maxInvalidations,
-  maxRecords,
+  type SessionCache,
   type SessionState,
   type Space,
   type Store,
   sharedId,
 } from "./store.ts"
-import type { LogItem, SharedEntry, Value } from "./stored.ts"
+import type { LogItem, SharedEntry } from "./stored.ts"
 import { optionsGuard } from "./validate.ts"
-import { itemOverhead, itemValues, memoValues, recordWeight, valueOverhead } from "./weight.ts"
+import { detach, sharedCacheShare, sharedWeight, textWeight } from "./weight.ts"
 
 export interface MemoryStoreOptions {
   /** Default 100,000. Past either bound, the sessions idle longest are dropped. */
   readonly maxSessions?: number
-  /** Default 512 MB, by an estimate that counts a character as a byte and shared text once. */
+  /** Default 512 MB of heap, which includes registries' caches of the sessions. */
   readonly maxBytes?: number
 }
 
@@ -32,7 +34,9 @@ interface Held {
   log: readonly LogItem[]
   /** Changes when the log is replaced. A cursor is this and a count of items. */
   logId: number
-  records: readonly AuditRecord[]
+  records: RecordList | undefined
+  /** What each registry's cache of the session takes, oldest first. */
+  charges: ReadonlyArray<{ readonly cache: SessionCache; readonly bytes: number }>
   readonly room: Room
   readonly key: string
 }
@@ -44,60 +48,45 @@ interface Room {
   readonly marks: Map<string, Invalidation>
   readonly widened: Map<string, Invalidation>
   current: Invalidations
+  readonly announced: Map<string, number>
 }
 
 const Bound = Schema.optional(Schema.Int.check(Schema.isGreaterThan(0)))
 const checkOptions = optionsGuard("memoryStore", Schema.Struct({ maxSessions: Bound, maxBytes: Bound }))
-const sessionOverhead = 600
+const maxRecordBytes = 3_500_000
+const maxCaches = 8
+
+/** The weight of a session apart from its memo and log. */
+function overheadOf({ key, records, charges }: Held): number {
+  return charges.reduce((sum, { bytes }) => sum + bytes, 900 + textWeight(key) + (records ? 250 + records.bytes : 0))
+}
 
 /** Keeps sessions in this process. It holds no timer: what has expired goes when the store is next used. */
 export function memoryStore(options: MemoryStoreOptions = {}): Store {
   checkOptions(options)
   const { maxSessions = 100_000, maxBytes = 512_000_000 } = options
   const rooms = new Map<string, Room>()
-  const sharedUsers = new Map<string, number>()
+  const usage = new MemoryUsage()
   const offers = new LRUCache<string, { readonly shared: SharedEntry; readonly expires: number }>({
     maxSize: Math.ceil(maxBytes / 8),
-    sizeCalculation: ({ shared }) => valueOverhead + (shared.entry.text?.length ?? 0),
+    sizeCalculation: ({ shared }, key) => sharedWeight(shared, key),
   })
-  const prefix = randomUUID()
   let stamps = 0
-  let bytes = 0
-
-  const count = (values: readonly Value[], sign: 1 | -1): void => {
-    for (const { section, text, digest } of values) {
-      let size = text?.length ?? 0
-      if (section.tier !== "session") {
-        const users = (sharedUsers.get(digest) ?? 0) + sign
-        if (users > 0) sharedUsers.set(digest, users)
-        else sharedUsers.delete(digest)
-        if (users !== (sign > 0 ? 1 : 0)) size = 0
-      }
-      bytes += sign * (size + valueOverhead)
-    }
-  }
-  const countItems = (items: readonly LogItem[], sign: 1 | -1): void => {
-    count(items.flatMap(itemValues), sign)
-    for (const item of items) bytes += sign * itemOverhead(item)
-  }
-  const countRecords = (records: readonly AuditRecord[], sign: 1 | -1): void => {
-    for (const record of records) bytes += sign * recordWeight(record)
-  }
 
   const byUse = new LRUCache<Held, Held>({
     maxSize: maxSessions,
     sizeCalculation: () => 1,
     dispose: (held) => {
       held.room.sessions.delete(held.key)
-      bytes -= sessionOverhead
-      count(memoValues(held.state.memo), -1)
-      countItems(held.log, -1)
-      countRecords(held.records, -1)
+      usage.bytes -= overheadOf(held)
+      usage.memo(held.state.memo, -1)
+      usage.items(held.log, -1)
+      for (const { cache } of held.charges) cache.drop(held.key, held.state.life)
     },
   })
 
   const trim = (): void => {
-    while (bytes + offers.calculatedSize > maxBytes && byUse.size > 0) byUse.pop()
+    while (usage.bytes + offers.calculatedSize > maxBytes * (1 - sharedCacheShare) && byUse.size > 0) byUse.pop()
   }
   /** Trims after a session grew, and fails if even that session had to go. */
   const fit = (held: Held): void => {
@@ -110,7 +99,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
     let room = rooms.get(name)
     if (!room) {
       const current = { epoch: randomUUID(), seq: 0, added: none }
-      room = { sessions: new Map(), marks: new Map(), widened: new Map(), current }
+      room = { sessions: new Map(), marks: new Map(), widened: new Map(), current, announced: new Map() }
       rooms.set(name, room)
     }
     return room
@@ -126,12 +115,21 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
       byUse.delete(oldest)
       oldest = byUse.rvalues().next().value
     }
-    const life = `${prefix}.${++stamps}`
+    const life = `${room.current.epoch}.${++stamps}`
     const state = { life, stamp: life, memo: undefined }
-    const held = { state, expires: now, log: none, logId: stamps, records: none, room, key }
-    room.sessions.set(key, held)
+    const held = {
+      state,
+      expires: now,
+      log: none,
+      logId: stamps,
+      records: undefined,
+      charges: none,
+      room,
+      key: detach(key),
+    }
+    room.sessions.set(held.key, held)
     byUse.set(held, held)
-    bytes += sessionOverhead
+    usage.bytes += overheadOf(held)
     fit(held)
     return held
   }
@@ -149,6 +147,18 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
 
   return {
     maxBytes,
+    budget: {
+      charge(space, key, life, cache, bytes) {
+        const held = roomOf(space).sessions.get(key)
+        if (held?.state.life !== life) return cache.drop(key, life)
+        const charges = held.charges.filter((charge) => charge.cache !== cache).concat({ cache, bytes })
+        if (charges.length > maxCaches) charges.shift()?.cache.drop(key, life)
+        usage.bytes -= overheadOf(held)
+        held.charges = charges
+        usage.bytes += overheadOf(held)
+        trim()
+      },
+    },
     open(space, key, known) {
       const now = space.now()
       const held = find(space, key, now) ?? create(roomOf(space), key, now)
@@ -168,9 +178,9 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
     commit(space, key, base, memo) {
       const held = find(space, key)
       if (held?.state.stamp !== base.stamp) return undefined
-      count(memoValues(memo), 1)
-      count(memoValues(held.state.memo), -1)
-      held.state = { life: base.life, stamp: `${prefix}.${++stamps}`, memo }
+      usage.memo(memo, 1)
+      usage.memo(held.state.memo, -1)
+      held.state = { life: base.life, stamp: `${held.room.current.epoch}.${++stamps}`, memo }
       fit(held)
       return held.state
     },
@@ -178,7 +188,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
       const held = find(space, key)
       if (held?.state.life !== life) return false
       held.log = extend(held.log, items)
-      countItems(items, 1)
+      usage.items(items, 1)
       fit(held)
       return true
     },
@@ -186,8 +196,8 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
       const held = find(space, key)
       const replaced = held && itemsBefore(held, cursor)
       if (held?.state.life !== life || replaced === undefined) return false
-      countItems(items, 1)
-      countItems(held.log.slice(0, replaced), -1)
+      usage.items(items, 1)
+      usage.items(held.log.slice(0, replaced), -1)
       held.log = items.concat(held.log.slice(replaced))
       held.logId = ++stamps
       fit(held)
@@ -213,6 +223,13 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
       room.marks.delete(oldestKey)
       room.widened.set(oldest.section, { ...oldest, scope: "" })
     },
+    announce(space, ids) {
+      const { announced } = roomOf(space)
+      const now = space.now()
+      for (const id of ids) announced.set(id, now)
+      for (const [id, time] of announced) if (now - time > announcementTtl) announced.delete(id)
+      return { times: Object.fromEntries(announced) }
+    },
     remove,
     erase(space, start) {
       const keys = sessions(space, start)
@@ -224,14 +241,14 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
       for (const { session, life, records } of batches) {
         const held = find(space, session)
         if (held?.state.life !== life) continue
-        const all = extend(held.records, records)
-        countRecords(records, 1)
-        countRecords(all.splice(0, all.length - maxRecords), -1)
-        held.records = all
+        usage.bytes -= overheadOf(held)
+        held.records ??= new RecordList()
+        for (const record of records) held.records.add(record, Math.min(maxRecordBytes, maxBytes / 8))
+        usage.bytes += overheadOf(held)
       }
       trim()
     },
-    records: (space, key) => [...(find(space, key)?.records ?? none)],
+    records: (space, key) => find(space, key)?.records?.list() ?? none,
   }
 
   function offered(space: Space, key: string): SharedEntry | undefined {

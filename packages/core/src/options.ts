@@ -7,7 +7,7 @@ import type { Settings } from "./engine.ts"
 import { InvalidInputError } from "./errors.ts"
 import { memoryStore } from "./memory-store.ts"
 import { deliver } from "./recorder.ts"
-import { type Store, storeMethods } from "./store.ts"
+import { defaultTimeout, type Store, storeMethods } from "./store.ts"
 import { type OpenTelemetry, openTelemetry } from "./telemetry.ts"
 import { AnyFunction, type DurationInput, messageOf, optionsGuard, PositiveDuration, toMillis } from "./validate.ts"
 
@@ -20,6 +20,8 @@ export interface RegistryOptions {
   readonly now?: (() => number) | undefined
   /** How long an idle session is kept. Default 7 days. */
   readonly sessionTtl?: DurationInput | undefined
+  /** How long a turn waits for one call to the store before it counts as down. Default 1 second. */
+  readonly storeTimeout?: DurationInput | undefined
   /** With the store down, a turn computes fresh values and is marked `degraded` (default), or fails. */
   readonly onStoreError?: "degrade" | "fail" | undefined
   /** Gets each audit record. A sink that fails never fails a turn. */
@@ -63,6 +65,7 @@ const checkOptions = optionsGuard(
     store: optional(AnyStore),
     now: optional(AnyFunction),
     sessionTtl: optional(PositiveDuration),
+    storeTimeout: optional(PositiveDuration),
     onStoreError: optional(Schema.Literals(["degrade", "fail"])),
     onRecord: optional(AnyFunction),
     onError: optional(AnyFunction),
@@ -100,7 +103,12 @@ export function settingsOf(
   const { name, models, onRecord, onError, telemetry } = options
   const warn = warner()
   return {
-    space: { name, now: options.now ?? defaults.now, sessionTtl: toMillis(options.sessionTtl ?? "7 days") },
+    space: {
+      name,
+      now: options.now ?? defaults.now,
+      sessionTtl: toMillis(options.sessionTtl ?? "7 days"),
+      timeout: toMillis(options.storeTimeout ?? defaultTimeout),
+    },
     store: complete(options.store ?? defaults.store ?? memoryStore()),
     failOnStoreError: options.onStoreError === "fail",
     models,

@@ -3,7 +3,14 @@ import * as Effect from "effect/Effect"
 import { Engine } from "./engine.ts"
 import type { Inspection, SectionInfo } from "./inspect.ts"
 import { type RegistryOptions, settingsOf } from "./options.ts"
-import { type AuditOptions, closeEngine, type DefaultContext, type PreviewOptions, registryOn } from "./registry.ts"
+import {
+  type AuditOptions,
+  closeEngine,
+  type DefaultContext,
+  type PreviewOptions,
+  registryOn,
+  type Where,
+} from "./registry.ts"
 import type { Resolved } from "./resolved.ts"
 import { run } from "./run.ts"
 import type { Section, UsableKey } from "./section.ts"
@@ -45,7 +52,7 @@ export interface Registry<Ctx = DefaultContext> extends AsyncDisposable {
   /** A cheap handle: it does no I/O. */
   session(id: SessionId): Session<Ctx>
   /** Resets a section on every worker: in the sessions with these `uses` values, or in all. */
-  invalidate(section: string, where?: Partial<Ctx>): Promise<void>
+  invalidate(section: string, where?: Where<Ctx>): Promise<void>
   /** Deletes every session whose id starts with these parts, with its records, and says how many there were. */
   erase(prefix: SessionId): Promise<number>
   /** What broke the cache and what it cost, from all workers' records. */

@@ -13,8 +13,10 @@ import {
 } from "./errors.ts"
 import { infoOf, type SectionInfo } from "./inspect.ts"
 import { compute } from "./memo/compute.ts"
-import { type Ctx as AnyCtx, badInput, checkContext, copyContext, isPrimitive, pick } from "./memo/inputs.ts"
+import { type Ctx as AnyCtx, checkContext, checkInput, copyContext } from "./memo/inputs.ts"
 import { scopeOf } from "./memo/invalidations.ts"
+import { checkNesting } from "./memo/nesting.ts"
+import { capture } from "./memo/structured.ts"
 import { type Resolved, resolvedFrom } from "./resolved.ts"
 import type { Primitive, Section, UsableKey } from "./section.ts"
 import { type ContextAnd, EffectSession, type EventError, type Session, whileOpen } from "./session.ts"
@@ -25,6 +27,11 @@ import { attempt } from "./validate.ts"
 
 /** The context of a registry that declares none. */
 export type DefaultContext = { readonly [key: string]: Primitive | undefined }
+
+/** Values of some context keys. A key that is given as undefined matches the sessions that leave it out. */
+export type Where<Ctx> = {
+  readonly [Key in keyof Ctx]?: Ctx[Key] | (Record<never, never> extends Pick<Ctx, Key> ? undefined : never)
+}
 
 export interface AuditOptions {
   /** Only the sessions whose ids start with these parts. */
@@ -51,7 +58,7 @@ export interface Registry<Ctx = DefaultContext> {
   /** Resets a section on every worker: in the sessions with these `uses` values, or in all. */
   invalidate(
     section: string,
-    where?: Partial<Ctx>,
+    where?: Where<Ctx>,
   ): Effect.Effect<void, EventError | UnknownSectionError | InvalidInputError>
   /** Deletes every session whose id starts with these parts, with its records, and says how many there were. */
   erase(prefix: SessionId): Effect.Effect<number, EventError | InvalidInputError>
@@ -67,14 +74,19 @@ export interface Registry<Ctx = DefaultContext> {
 
 /** Keys that the section does not use are ignored, so that a whole context can be passed. */
 function invalidationScope(engine: Engine, name: string, where: AnyCtx = {}): string {
-  const { uses = [] } = engine.catalog.require(name).declared
+  const section = engine.catalog.require(name)
+  const { uses = [] } = section.declared
   const keys = uses.filter((key) => key in Object(where))
   if (keys.length === 0 && Object.keys(Object(where)).length > 0) {
     const message = `Section ${JSON.stringify(name)} uses none of the keys given. Name one that it uses (${uses.join(", ") || "none"}), or give no values to reach every session.`
     throw new InvalidInputError({ section: name, message })
   }
-  for (const key of keys) if (!isPrimitive(where[key])) throw badInput(name, key, where[key])
-  return scopeOf(pick(keys, where))
+  const values = Object.fromEntries(keys.map((key) => [key, capture(where[key])]))
+  for (const key of keys) {
+    const problem = checkInput(section, key, values[key])
+    if (problem) throw problem
+  }
+  return scopeOf(values)
 }
 
 function auditFilter({ prefix, since }: AuditOptions): { readonly key: string; readonly since: number | undefined } {
@@ -120,10 +132,10 @@ export function registryOn<Ctx>(engine: Engine): Registry<Ctx> {
     preview: Effect.fnUntraced(function* (given?: Ctx, { now = space.now, skip = [] }: PreviewOptions = {}) {
       const { listing } = catalog
       const ctx = copyContext(listing, given as AnyCtx)
-      const problem = checkContext(listing, ctx)
+      const problem = checkContext(listing, ctx) ?? checkNesting(engine)
       if (problem) return yield* problem
       const sections = listing.sections.filter(({ declared }) => !skip.includes(declared.name))
-      const computes = sections.map((section) => Effect.suspend(() => compute(section, ctx, now)))
+      const computes = sections.map((section) => Effect.suspend(() => compute(section, ctx, now, { engine })))
       return resolvedFrom(yield* Effect.all(computes, { concurrency: "unbounded" }))
     }),
     flush: () => whileOpen(engine, () => engine.recorder.flush()),

@@ -4,10 +4,23 @@ import type { DurationInput } from "./validate.ts"
 
 export type Primitive = string | number | boolean | bigint | null
 
-/** The keys of a context that a section can use. */
+/** `T` itself if it is made of primitives, arrays and plain objects alone. */
+type Plain<T> = T extends Primitive | undefined
+  ? T
+  : T extends (...args: never) => unknown
+    ? never
+    : T extends ReadonlyArray<infer Item>
+      ? ReadonlyArray<Plain<Item>>
+      : T extends object
+        ? { readonly [Key in keyof T]: Plain<T[Key]> }
+        : never
+
+/** The keys of a context that a section can use. One that may be undefined is written with a `?` after it. */
 export type UsableKey<Ctx> = {
-  [Key in keyof Ctx & string]-?: Exclude<Ctx[Key], undefined> extends Primitive ? Key : never
+  [Key in keyof Ctx & string]-?: [Ctx[Key]] extends [Plain<Ctx[Key]>] ? Key | `${Key}?` : never
 }[keyof Ctx & string]
+
+type AnyKey<Ctx> = keyof Ctx | `${keyof Ctx & string}?`
 
 export interface ComputeTools {
   /** Aborted when the compute runs out of time, or when nobody waits for it any more. */
@@ -19,7 +32,11 @@ export interface ComputeTools {
 /** Null or blank leaves the section out. */
 export type Computed<R = never> = string | null | PromiseLike<string | null> | Effect.Effect<string | null, unknown, R>
 
-type Input<Ctx, Key extends keyof Ctx> = { readonly [K in Key]-?: Exclude<Ctx[K], undefined> }
+type Input<Ctx, Key extends AnyKey<Ctx>> = {
+  readonly [K in Key as K extends `${infer Name}?` ? Name : K]: K extends `${infer Name}?`
+    ? Ctx[Name & keyof Ctx] | undefined
+    : Exclude<Ctx[K & keyof Ctx], undefined>
+}
 type Blank<Text> = Text extends "" ? true : Text extends `${" " | "\n" | "\t"}${infer Rest}` ? Blank<Rest> : false
 
 interface Common {
@@ -29,7 +46,7 @@ interface Common {
   readonly layer?: Layer
   /** The place within the layer. Default 0; ties go by name. */
   readonly order?: number
-  /** Live sessions keep the value they have until it is reset. A higher integer reaches them now. */
+  /** A higher integer makes live sessions compute the section again at once. */
   readonly version?: number
   /** Events that reset the section, besides clear and compact. */
   readonly refreshOn?: readonly string[]
@@ -53,8 +70,8 @@ interface Fixed {
   readonly cacheBreak?: never
 }
 
-interface Dynamic<Ctx, Key extends keyof Ctx, R> {
-  /** The context keys that `compute` receives. A changed value recomputes. */
+interface Dynamic<Ctx, Key extends AnyKey<Ctx>, R> {
+  /** The context keys that `compute` receives. A changed value recomputes. `"locale?"` may be undefined. */
   readonly uses?: readonly Key[]
   readonly compute: (input: Input<Ctx, Key>, tools: ComputeTools) => Computed<R>
   /** Default 10 seconds. */
@@ -81,7 +98,7 @@ interface Volatile<Reason> {
 /** A named piece of the prompt. `R` is the services that its compute requires. */
 export type Section<
   Ctx = object,
-  Key extends keyof Ctx = keyof Ctx,
+  Key extends AnyKey<Ctx> = keyof Ctx,
   Reason extends string = string,
   R = never,
 > = Common & (Fixed | (Dynamic<Ctx, Key, R> & (Memoized | Volatile<Reason>)))

@@ -10,6 +10,8 @@ export interface Space {
   readonly sessionTtl: number
   /** The registry's clock, for a store that has none of its own. */
   readonly now: () => number
+  /** How long the registry waits for one call, in milliseconds. Default `defaultTimeout`. */
+  readonly timeout?: number | undefined
 }
 
 export interface SessionState {
@@ -68,6 +70,24 @@ export interface Peeked {
   readonly items?: readonly LogItem[] | undefined
 }
 
+export interface Announced {
+  /** Each announced id, with the `space.now()` of the call that announced it last. */
+  readonly times: Readonly<Record<string, number>>
+  /** The store's own clock, in milliseconds, if it has one. */
+  readonly clock?: number | undefined
+}
+
+/** A registry's cache of sessions, as a store in the same process sees it. */
+export interface SessionCache {
+  drop(session: string, life: string): void
+}
+
+/** Lets a store in this process keep registries' caches within its own bound. */
+export interface MemoryBudget {
+  /** Counts `bytes` towards a session, in place of this cache's last figure. The cache is told when the session goes. */
+  charge(space: Space, session: string, life: string, cache: SessionCache, bytes: number): void
+}
+
 export interface RecordBatch {
   readonly session: string
   readonly life: string
@@ -81,6 +101,7 @@ export interface RecordBatch {
 export interface Store {
   /** The bound of a store that lives in this process. A registry holds its own cache of sessions to it too. */
   readonly maxBytes?: number
+  readonly budget?: MemoryBudget
   /** Reads a session and renews its lifetime. One that does not exist is created, empty. */
   open(space: Space, session: string, known: Known): Awaitable<Opened>
   /** Reads a session without creating or renewing it. Undefined if there is none. */
@@ -106,6 +127,11 @@ export interface Store {
    * sections, which can only cause more recomputing, never less.
    */
   invalidate(space: Space, section: string, scope: string): Awaitable<void>
+  /**
+   * Notes that a worker has the declarations with these ids at `space.now()`, and gives all of the registry's
+   * announcements. With no ids it only reads. An id may be forgotten `announcedFor` after it was last announced.
+   */
+  announce(space: Space, ids: readonly string[]): Awaitable<Announced>
   /** Deletes a session with its log and records. */
   remove(space: Space, session: string): Awaitable<void>
   /** Deletes every session whose key starts with `prefix`, and says how many there were. */
@@ -130,6 +156,7 @@ export const storeMethods = [
   "shared",
   "share",
   "invalidate",
+  "announce",
   "remove",
   "erase",
   "sessions",
@@ -139,6 +166,11 @@ export const storeMethods = [
 
 export const maxInvalidations = 10_000
 export const maxRecords = 2_000
+export const defaultTimeout = 1_000
+/** How long a worker counts as running after it announced its declarations. */
+export const announcedFor = 600_000
+/** How long a store with no clock of its own keeps an announcement, so that a fast clock deletes none that counts. */
+export const announcementTtl = 86_400_000
 
 /** Tells one shared entry from the one that replaced it. */
 export function sharedId({ epoch, entry }: SharedEntry): string {

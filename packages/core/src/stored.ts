@@ -11,8 +11,14 @@ export interface Declared {
   readonly layer: Layer
   readonly order: number
   readonly version: number
-  /** How often the worker had withdrawn this name before registering it again. It ranks below `version`. */
+  /** When the worker registered or withdrew it, in epoch milliseconds. */
   readonly revision?: number | undefined
+  /** The worker had withdrawn this name while it ran. This is the highest `version` that it withdrew. */
+  readonly replaces?: number | undefined
+  /** It stands for a withdrawal, and its text is null. */
+  readonly withdrawn?: true | undefined
+  /** The digest of a section's `text`. Undefined for one with `compute`. */
+  readonly textDigest?: string | undefined
   readonly uses?: readonly string[] | undefined
   readonly refreshOn?: readonly string[] | undefined
   readonly maxAge?: number | undefined
@@ -39,6 +45,8 @@ export interface Entry extends Value {
   /** When it was computed, on the registry's clock, and why. */
   readonly at: number
   readonly why: string
+  /** The same moment on the store's clock, if it has one. */
+  readonly storeAt?: number | undefined
   /** The latest reset to reach it and the invalidations' `seq`, when the compute began. A later one retires it. */
   readonly tick: number
   readonly seq: number

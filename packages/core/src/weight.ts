@@ -1,10 +1,42 @@
-import type { AuditRecord } from "@warmline/audit/record"
 import { none } from "./resolved.ts"
-import { entriesOf, type LogItem, type Memo, type Value } from "./stored.ts"
+import { entriesOf, type LogItem, type Memo, type SharedEntry, type Value } from "./stored.ts"
 
-// Estimates of the memory that stored things take, for the bounds on caches.
+// Upper estimates of the heap that stored things take, for the bounds on caches. Tests compare them with the real heap.
 
-export const valueOverhead = 60
+/** The share of a bound that goes to a registry's copies of the values that new sessions adopt. */
+export const sharedCacheShare = 1 / 16
+
+/** A copy that holds only its own characters. V8 keeps the whole of a string alive for the sake of any slice of it. */
+export function detach(text: string): string {
+  const shortestSlice = 13
+  return text.length < shortestSlice ? text : JSON.parse(JSON.stringify(text))
+}
+
+/** One character outside Latin-1 makes every character of a string take two bytes. */
+export function textWeight(text: string | null | undefined): number {
+  return text ? text.length * (/[\u0100-\uffff]/.test(text) ? 2 : 1) : 0
+}
+
+/** Whether all sessions point to the same value. One that a session computed after a reset is its own. */
+function isCommon(value: Value): boolean {
+  return value.section.tier === "global" && !("tick" in value && value.tick !== 0)
+}
+
+/** The weight of a value apart from its text. */
+export function valueOverhead(value: Value): number {
+  return isCommon(value) ? 80 : 360
+}
+
+export function sharedWeight({ entry }: SharedEntry, key: string): number {
+  return 700 + textWeight(key) + textWeight(entry.text)
+}
+
+/** The weight of a memo apart from its values. */
+export function memoOverhead(memo: Memo | undefined): number {
+  if (!memo) return 0
+  const names = [...Object.keys(memo.resets), ...(memo.turns ?? none).map(({ id }) => id)]
+  return names.reduce((sum, name) => sum + 150 + textWeight(name), 400)
+}
 
 export function memoValues(memo: Memo | undefined): readonly Value[] {
   return memo ? entriesOf(memo) : none
@@ -21,14 +53,9 @@ export function itemOverhead(item: LogItem): number {
   return (notes ?? none).reduce((sum, note) => sum + note.text.length, 400)
 }
 
-/** Global text is left out, since there is one copy for all sessions. */
+/** Text that all sessions point to is left out. */
 export function valuesWeight(values: readonly Value[]): number {
   let weight = 0
-  for (const { section, text } of values)
-    weight += valueOverhead + (section.tier === "global" ? 0 : (text?.length ?? 0))
+  for (const value of values) weight += valueOverhead(value) + (isCommon(value) ? 0 : textWeight(value.text))
   return weight
-}
-
-export function recordWeight(record: AuditRecord): number {
-  return record.kind === "turn" ? 120 + (record.sections.length + (record.later?.length ?? 0)) * 40 : 2_000
 }

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process"
 import { afterEach, describe, expect, test, vi } from "vitest"
 import { createRegistry, memoryStore } from "warmline"
+import { storeMethods } from "../src/store.ts"
 import { cluster, counter, gated, read, remoteStore, texts } from "./support.ts"
 
 afterEach(() => vi.useRealTimers())
@@ -46,6 +47,33 @@ describe("a compute that fails", () => {
     })
     state.broken = false
     expect(texts(await session.resolve(ann))).toEqual({ memory: "1" })
+  })
+
+  test("fails the turn at once, and aborts slower computes", async () => {
+    const [slow, failing] = [gated(), gated()]
+    const turn = read(
+      cluster().worker([
+        { name: "a", compute: slow },
+        { name: "b", compute: failing },
+      ]),
+      "s",
+    )
+    failing.runs[0].reject(new Error("no"))
+    await expect(turn).rejects.toMatchObject({ section: "b" })
+    expect(slow.runs[0].signal.aborted).toBe(true)
+  })
+
+  test("keeps no private value in an outage, when the session may have been erased", async () => {
+    const { worker, store } = cluster(remoteStore())
+    const compute = () => (store.down ? Promise.reject(new Error("no")) : "good")
+    const registry = worker([
+      { name: "private", onError: "keep", compute },
+      { name: "shared", shared: true, onError: "keep", compute },
+    ])
+    await read(registry, "s")
+    await worker([]).erase("s")
+    store.down = true
+    expect(await read(registry, "s")).toEqual({ shared: "good" })
   })
 
   test("never keeps a value that was computed for other inputs", async () => {
@@ -124,8 +152,8 @@ describe("bad input", () => {
     const registry = worker([{ name: "policy", uses: ["tenant"], compute }])
     const session = registry.session("s")
     for (const [call, error] of [
-      [() => session.resolve({}), tagged("InvalidInputError", "policy", "tenant", "undefined")],
-      [() => session.resolve({ tenant: {} }), tagged("InvalidInputError", "policy", "an object")],
+      [() => session.resolve({}), tagged("InvalidInputError", "policy", "tenant", "undefined", "tenant\\?")],
+      [() => session.resolve({ tenant: new Date() }), tagged("InvalidInputError", "policy", "Date")],
       [() => session.resolve({ tenant: "a" }, { turn: "" }), tagged("InvalidInputError", "turn id")],
       [() => session.invalidate("polcy"), tagged("UnknownSectionError", "polcy", "policy")],
       [() => session.emit(""), tagged("InvalidInputError", "event")],
@@ -200,6 +228,24 @@ describe("a store that is down", () => {
   })
 })
 
+test("a store whose answers are lazy thenables memoizes, and each is run once", async () => {
+  const inner = memoryStore()
+  let [made, ran] = [0, 0]
+  const lazy =
+    (method) =>
+    (...args) => {
+      made++
+      const start = () => Promise.resolve(++ran).then(() => inner[method](...args))
+      // biome-ignore lint/suspicious/noThenProperty: a query builder's result has this shape
+      return { then: (...handlers) => start().then(...handlers) }
+    }
+  const store = Object.fromEntries(storeMethods.map((method) => [method, lazy(method)]))
+  const registry = cluster(store).worker([{ name: "a", shared: true, compute: counter() }])
+  expect([await read(registry, "s"), await read(registry, "s")]).toEqual([{ a: "1" }, { a: "1" }])
+  await registry.flush()
+  expect(ran).toBe(made)
+})
+
 test("a sink that throws or rejects fails no turn", async () => {
   for (const onRecord of [() => JSON.parse("{"), () => Promise.reject(new Error("no"))]) {
     const { worker, errors } = cluster()
@@ -209,9 +255,9 @@ test("a sink that throws or rejects fails no turn", async () => {
 })
 
 describe("the memory store", () => {
-  test.each([{ maxSessions: 3 }, { maxBytes: 35_000 }])("drops the sessions idle longest past %j", async (bounds) => {
+  test.each([{ maxSessions: 3 }, { maxBytes: 360_000 }])("drops the sessions idle longest past %j", async (bounds) => {
     const count = counter()
-    const registry = cluster(memoryStore(bounds)).worker([{ name: "a", compute: () => count().padEnd(10_000) }])
+    const registry = cluster(memoryStore(bounds)).worker([{ name: "a", compute: () => count().padEnd(100_000) }])
     const values = []
     for (const id of "abcadab") values.push(Number((await read(registry, id)).a))
     expect(values).toEqual([1, 2, 3, 1, 4, 1, 5])

@@ -126,7 +126,7 @@ describe.each([
     expect(await read(other, "s", {}, { turn: "1" })).toEqual({ a: "3", v: "3" })
   })
 
-  test("a deploy leaves live sessions alone, and a higher version arrives once", async () => {
+  test("a rolling deploy does not flap, and a higher version arrives once", async () => {
     const { worker } = cluster(makeStore())
     const old = worker([
       { name: "a", text: "old" },

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto"
 import { StoreError } from "@warmline/core/errors"
-import type { Invalidations, Known, Space } from "@warmline/core/store"
+import type { Announced, Invalidations, Known, Space } from "@warmline/core/store"
 
 /** The version of what the stores write, audit records aside. Raise it for any change that an older release could misread. */
 export const format = 2
@@ -106,6 +106,7 @@ export interface Backend {
   /** Makes a shared text last at least `ttl` more milliseconds, writing it if given. Says whether it is there. */
   keepText(space: Space, digest: string, ttl: number, text?: string): Promise<boolean>
   invalidate(space: Space, section: string, scope: string): Promise<void>
+  announce(space: Space, ids: readonly string[]): Promise<Announced>
   /** Says whether there was such a session. */
   remove(space: Space, session: string): Promise<boolean>
   /** Called after the sessions under `prefix` were removed, to destroy what the database still holds of them. */

@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises"
 import type { AuditRecord } from "@warmline/audit/record"
 import { StoreError } from "@warmline/core/errors"
 import {
+  type Announced,
   type Known,
   maxRecords,
   type Opened,
@@ -144,6 +145,10 @@ export class EncodedStore implements PersistentStore {
 
   invalidate(space: Space, section: string, scope: string): Promise<void> {
     return this.#backend.invalidate(space, section, scope)
+  }
+
+  announce(space: Space, ids: readonly string[]): Promise<Announced> {
+    return this.#backend.announce(space, ids)
   }
 
   async remove(space: Space, session: string): Promise<void> {

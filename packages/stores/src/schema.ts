@@ -30,6 +30,9 @@ const section = Struct({
   order: number,
   version: number,
   revision: optional(number),
+  replaces: optional(number),
+  withdrawn: optional(Literal(true)),
+  textDigest: optional(text),
   uses: optional(list(text)),
   refreshOn: optional(list(text)),
   maxAge: optional(number),
@@ -39,7 +42,15 @@ const section = Struct({
   onChange: optional(Literals(["append", "rewrite"])),
 })
 const value = Struct({ section, digest: text, text: optional(Schema.NullOr(text)) })
-const entry = Struct({ ...value.fields, key: text, at: number, why: text, tick: number, seq: number })
+const entry = Struct({
+  ...value.fields,
+  key: text,
+  at: number,
+  storeAt: optional(number),
+  why: text,
+  tick: number,
+  seq: number,
+})
 
 const memo = Struct({
   epoch: text,

@@ -1,4 +1,5 @@
 import type { Space } from "@warmline/core/store"
+import { textWeight } from "@warmline/core/weight"
 import { digest as digestOf } from "@warmline/layout/digest"
 import { LRUCache } from "lru-cache"
 import { type Backend, lifetime } from "./backend.ts"
@@ -22,7 +23,7 @@ export class SharedTexts {
   readonly #copies = new LRUCache<string, Copy>({
     max: 4096,
     maxSize: 2 ** 25,
-    sizeCalculation: (copy) => 1 + (copy.text?.length ?? 0),
+    sizeCalculation: (copy) => 1 + textWeight(copy.text),
   })
   #era = 0
 

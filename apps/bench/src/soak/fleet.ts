@@ -26,6 +26,7 @@ export class Fleet {
   /** Odd while a fault lasts. If it is even and the same as before, there has been no fault since. */
   weather = 0
   readonly #execArgv: string[]
+  readonly #stopped = new Map<number, number>()
   #version = 0
 
   constructor(server: RedisServer, execArgv: readonly string[]) {
@@ -72,13 +73,20 @@ export class Fleet {
         this.#version++
         const next = this.#start()
         await next.call.ping()
-        await this.workers.splice(1 + pick(3), 1, next)[0]?.kill()
+        const [old] = this.workers.splice(1 + pick(3), 1, next) as [Member]
+        await old.kill()
+        if (old.version > 0) this.#stopped.set(old.version, Date.now())
       },
     }
     this.weather++
     await actions[fault]()
     await this.settled()
     this.weather++
+  }
+
+  /** The milliseconds since a release's last worker was killed, or 0. */
+  stoppedFor(release: number): number {
+    return Date.now() - (this.#stopped.get(release) ?? Date.now())
   }
 
   async stop(): Promise<void> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import type { Fleet, Member } from "./fleet.ts"
-import { type Id, judge, type Name, ownersOf } from "./model.ts"
+import { type Id, judge, judgeNotice, type Name, ownersOf } from "./model.ts"
 
 /** What all users of one run have in common. */
 export interface World {
@@ -22,8 +22,8 @@ export class User {
   readonly #id: Id
   readonly #owners: Record<Name, string>
   readonly #floors = { policy: 0, memory: 0 }
-  /** The memory last served, which must not change until an event or a fault gives it cause. */
-  #pinned: { readonly edition: number; readonly weather: number } | undefined
+  /** The memory and notice last served, which must not change until an event or a fault gives it cause. */
+  #pinned: { readonly edition: number; readonly notice: number; readonly weather: number } | undefined
   /** A write that failed may still land. */
   #unsure = false
   #messages: object[] = []
@@ -146,6 +146,7 @@ export class User {
     const [{ weather }, pinned] = [fleet, this.#pinned]
     const floors = {
       release: worker.version,
+      notice: 0,
       policy: Math.max(this.#floors.policy, policies.get(this.#id[0]) ?? 0),
       memory: this.#floors.memory,
       status: fleet.source.edition("status", this.#owners.status),
@@ -153,11 +154,14 @@ export class User {
     try {
       const { told, degraded } = await (wholeRequest ? this.#converse(worker) : worker.call.resolve(this.#id))
       const { editions, problems } = judge(told, this.#id, floors)
-      if (pinned && !degraded && this.#calmSince(pinned.weather) && editions.memory !== pinned.edition) {
-        problems.push(`flap: memory went from edition ${pinned.edition} to ${editions.memory} with no event`)
+      const steady = pinned && !degraded && this.#calmSince(pinned.weather) ? pinned : undefined
+      problems.push(...judgeNotice(editions.notice, steady?.notice, (release) => fleet.stoppedFor(release)))
+      if (steady && editions.memory !== steady.edition) {
+        problems.push(`flap: memory went from edition ${steady.edition} to ${editions.memory} with no event`)
       }
       for (const problem of problems) report(`${this.#id}: ${problem}`)
-      this.#pinned = degraded || this.#unsure ? undefined : { edition: editions.memory, weather }
+      this.#pinned =
+        degraded || this.#unsure ? undefined : { edition: editions.memory, notice: editions.notice, weather }
       count("turns")
       if (degraded) count("degraded turns")
       // Turns fail fast in an outage, and would otherwise use up the run.

@@ -42,6 +42,7 @@ export type Worker = typeof handlers
 
 const host = connect<Host>(process, handlers)
 registry.register({ name: "rules", layer: "instructions", text: "Answer with care. ".repeat(300) })
+registry.register({ name: "notice", text: `[[notice all ${version}]]` })
 registry.register({ name: "release", shared: true, version, compute: () => `[[release all ${version}]]` })
 registry.register({
   name: "policy",

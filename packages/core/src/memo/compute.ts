@@ -1,11 +1,14 @@
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
 import { isTooLarge, type Registered, toValue } from "../declare.ts"
 import { ComputeError } from "../errors.ts"
 import type { ComputeTools } from "../section.ts"
 import type { Value } from "../stored.ts"
 import { kindOf, messageOf } from "../validate.ts"
 import { type Ctx, pick } from "./inputs.ts"
+import { Computing, type Purpose } from "./nesting.ts"
 
 type Outcome = Effect.Effect<Value, ComputeError>
 
@@ -84,16 +87,34 @@ function awaitPromise(section: Registered, promise: PromiseLike<unknown>, run: R
   })
 }
 
+/** Runs an effect on a fiber that starts inside the compute, as the code after an `await` would be. */
+function inside(computing: Computing, effect: Effect.Effect<unknown>): Effect.Effect<unknown> {
+  const fork = Effect.map(Effect.context<never>(), (context) =>
+    computing.run(() => Effect.runForkWith(context)(effect)),
+  )
+  return Effect.acquireUseRelease(fork, Fiber.join, Fiber.interrupt)
+}
+
 /**
  * Calls a section's compute at once, and gives the effect that waits for it under its time limit and checks its
  * result. For a compute that returns directly, that is an `Exit`.
  */
-export function compute(section: Registered, ctx: Ctx, now: () => number, previous?: Value): Outcome {
+export function compute(section: Registered, ctx: Ctx, now: () => number, purpose: Purpose, previous?: Value): Outcome {
   if (section.fixed) return Effect.succeed(section.fixed)
-  const run = new Run(now)
+  const computing = new Computing(section.declared.name, purpose)
+  const outcome = begin(section, ctx, new Run(now), computing, previous)
+  const finish = (): void => {
+    computing.finished = true
+  }
+  const done = Boolean(Exit.isExit(outcome))
+  if (done) finish()
+  return done ? outcome : Effect.ensuring(outcome, Effect.sync(finish))
+}
+
+function begin(section: Registered, ctx: Ctx, run: Run, computing: Computing, previous?: Value): Outcome {
   let result: unknown
   try {
-    result = section.compute(pick(section.declared.uses, ctx), run)
+    result = computing.run(() => section.compute(pick(section.declared.uses, ctx), run))
   } catch (cause) {
     return threw(section, cause)
   }
@@ -102,7 +123,7 @@ export function compute(section: Registered, ctx: Ctx, now: () => number, previo
     return awaitPromise(section, result as PromiseLike<unknown>, run, previous)
   }
   if (!Effect.isEffect(result)) return accept(section, result, previous)
-  return Effect.provideContext(result as Effect.Effect<unknown>, section.services).pipe(
+  return inside(computing, Effect.provideContext(result as Effect.Effect<unknown>, section.services)).pipe(
     Effect.onInterrupt(() => Effect.sync(() => run.abort())),
     Effect.matchCauseEffect({
       onFailure: (cause) => threw(section, Cause.squash(cause)),

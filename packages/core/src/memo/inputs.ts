@@ -1,39 +1,64 @@
 import { digest } from "@warmline/layout/digest"
 import type { Listing } from "../catalog.ts"
+import type { Registered } from "../declare.ts"
 import { InvalidInputError } from "../errors.ts"
-import type { Primitive } from "../section.ts"
-import { kindOf } from "../validate.ts"
+import { detach } from "../weight.ts"
+import { capture, isPrimitive, Structured, Unusable } from "./structured.ts"
 
 export type Ctx = Readonly<Record<string, unknown>>
 
-export function isPrimitive(value: unknown): value is Primitive {
-  const type = typeof value
-  return type === "string" || type === "number" || type === "boolean" || type === "bigint" || value === null
-}
-
-export function badInput(section: string, key: string, value: unknown): InvalidInputError {
-  const fix = value === undefined ? "Pass it, or null for no value." : "Pass a string, number, boolean, bigint or null."
-  const message = `Section ${JSON.stringify(section)} uses ${JSON.stringify(key)}, which is ${kindOf(value)}. ${fix}`
-  return new InvalidInputError({ section, message })
+/** Says what is wrong with a captured value for a key that the section uses, if anything is. */
+export function checkInput(section: Registered, key: string, value: unknown): InvalidInputError | undefined {
+  const missing = value === undefined && !section.optional.includes(key)
+  if (!missing && !(value instanceof Unusable)) return undefined
+  const problem =
+    value instanceof Unusable
+      ? value.problem
+      : `is undefined. Pass it, or null for no value, or make it optional with uses: [${JSON.stringify(`${key}?`)}].`
+  const { name } = section.declared
+  const message = `Section ${JSON.stringify(name)} uses ${JSON.stringify(key)}, which ${problem}`
+  return new InvalidInputError({ section: name, message })
 }
 
 /** The caller may reuse its object while a turn waits. Keys in use are read even if they are inherited getters. */
 export function copyContext(listing: Listing, ctx: Ctx | undefined): Ctx {
   const copy: Record<string, unknown> = { ...ctx }
-  for (const [key] of listing.uses) copy[key] = ctx?.[key]
+  for (const [key] of listing.uses) copy[key] = capture(ctx?.[key])
   return copy
 }
 
 export function checkContext(listing: Listing, ctx: Ctx): InvalidInputError | undefined {
-  for (const [key, section] of listing.uses) if (!isPrimitive(ctx[key])) return badInput(section, key, ctx[key])
+  for (const [key, section] of listing.uses) {
+    const problem = checkInput(section, key, ctx[key])
+    if (problem) return problem
+  }
   return undefined
 }
 
 /** A digest of the context's values under `uses`. Values of different types never match. */
 export function inputKey(uses: readonly string[] | undefined, ctx: Ctx): string {
   if (!uses?.length) return ""
+  const parts = uses.map((key) => {
+    const value = capture(ctx[key])
+    return [key, typeof value, value instanceof Structured ? value.digest : isPrimitive(value) && String(value)]
+  })
   // JSON escapes lone surrogates, which would otherwise all hash alike.
-  return digest(JSON.stringify(uses.map((key) => [key, typeof ctx[key], isPrimitive(ctx[key]) && String(ctx[key])])))
+  return digest(JSON.stringify(parts))
+}
+
+/** What a plan remembers of one key of a context: a small value itself, or else a digest. */
+export type Input =
+  { readonly key: string; readonly value: unknown } | { readonly key: string; readonly digest: string }
+
+export function inputOf(ctx: Ctx, key: string): Input {
+  const value = ctx[key]
+  if (typeof value === "string" && value.length <= 100) return { key, value: detach(value) }
+  const small = typeof value !== "string" && (value === undefined || isPrimitive(value))
+  return small ? { key, value } : { key, digest: inputKey([key], ctx) }
+}
+
+export function stillGives(ctx: Ctx, input: Input): boolean {
+  return "digest" in input ? inputKey([input.key], ctx) === input.digest : ctx[input.key] === input.value
 }
 
 /** `inputKey` for one context, worked out once for each list of keys. */
@@ -51,8 +76,12 @@ export function inputKeys(ctx: Ctx): (uses: readonly string[] | undefined) => st
   }
 }
 
-export function pick(uses: readonly string[] | undefined, ctx: Ctx): Record<string, Primitive> {
-  const input: Record<string, Primitive> = {}
-  for (const key of uses ?? []) input[key] = ctx[key] as Primitive
+/** What a compute receives. */
+export function pick(uses: readonly string[] | undefined, ctx: Ctx): Record<string, unknown> {
+  const input: Record<string, unknown> = {}
+  for (const key of uses ?? []) {
+    const value = ctx[key]
+    input[key] = value instanceof Structured ? value.copy() : value
+  }
   return input
 }

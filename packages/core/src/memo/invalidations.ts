@@ -7,8 +7,6 @@ interface Marks {
   whole: number
   /** The sets of keys that invalidations have named, as JSON. */
   readonly keySets: Map<string, readonly string[]>
-  /** Oldest first. */
-  readonly scopes: Map<string, number>
 }
 
 /** Stands for the values of some context keys, without holding them. */
@@ -22,6 +20,8 @@ export class InvalidationIndex {
   readonly epoch: string
   seq = 0
   readonly #sections = new Map<string, Marks>()
+  /** The invalidations of some values, by their section and scope. Oldest first. */
+  readonly #scopes = new Map<string, { readonly marks: Marks; readonly seq: number }>()
 
   constructor(epoch: string) {
     this.epoch = epoch
@@ -32,21 +32,21 @@ export class InvalidationIndex {
     if (seq <= this.seq) return
     for (const mark of added.toSorted((a, b) => a.seq - b.seq)) {
       if (mark.seq <= this.seq) continue
-      const marks = this.#sections.get(mark.section) ?? { whole: 0, keySets: new Map(), scopes: new Map() }
+      const marks = this.#sections.get(mark.section) ?? { whole: 0, keySets: new Map() }
       this.#sections.set(mark.section, marks)
       if (mark.scope === "") {
         marks.whole = mark.seq
-        marks.scopes.clear()
         continue
       }
       const keys = mark.scope.slice(0, mark.scope.lastIndexOf("]") + 1)
       if (!marks.keySets.has(keys)) marks.keySets.set(keys, JSON.parse(keys))
-      marks.scopes.delete(mark.scope)
-      marks.scopes.set(mark.scope, mark.seq)
-      if (marks.scopes.size > maxInvalidations) {
-        const [oldest, oldestSeq] = marks.scopes.entries().next().value as [string, number]
-        marks.scopes.delete(oldest)
-        marks.whole = oldestSeq
+      const id = `${mark.section}\n${mark.scope}`
+      this.#scopes.delete(id)
+      this.#scopes.set(id, { marks, seq: mark.seq })
+      for (const [oldestId, oldest] of this.#scopes) {
+        if (this.#scopes.size <= maxInvalidations) break
+        this.#scopes.delete(oldestId)
+        oldest.marks.whole = Math.max(oldest.marks.whole, oldest.seq)
       }
     }
     this.seq = seq
@@ -58,7 +58,7 @@ export class InvalidationIndex {
     if (!marks) return 0
     let latest = marks.whole
     for (const [json, keys] of marks.keySets) {
-      latest = Math.max(latest, marks.scopes.get(json + inputKey(keys, ctx)) ?? 0)
+      latest = Math.max(latest, this.#scopes.get(`${section.name}\n${json}${inputKey(keys, ctx)}`)?.seq ?? 0)
     }
     return latest
   }

@@ -2,8 +2,11 @@ import type { Catalog, Listing } from "../catalog.ts"
 import type { Registered } from "../declare.ts"
 import { none, type Resolved } from "../resolved.ts"
 import type { Declared, Entry, Memo } from "../stored.ts"
-import { type Ctx, inputKeys } from "./inputs.ts"
+import { agesAt, type Clocks, clockTolerance } from "./age.ts"
+import { type Ctx, type Input, inputKeys, inputOf, stillGives } from "./inputs.ts"
 import type { InvalidationIndex } from "./invalidations.ts"
+import { computesAlike, rankOf, standing } from "./precedence.ts"
+import type { Presence } from "./presence.ts"
 
 /** A section that has to be computed. */
 export interface Need {
@@ -22,25 +25,29 @@ export interface Need {
 export interface Plan {
   readonly kept: readonly Entry[]
   readonly needs: readonly Need[]
-  /** The memo holds entries that have to go. */
+  /** The memo holds entries that have to go, or that are kept in another form. */
   readonly dropped: boolean
+  /** It takes some other worker for stopped, which may only be because this one has not asked lately. */
+  readonly assumesStopped: boolean
   /** Some value could change within a turn id unless it is pinned. */
   readonly varies: boolean
   /** When the first kept entry becomes too old. */
   readonly expires: number
+  /** The latest time at which it was used, which shows a clock that steps back. */
+  usedAt: number
   /** What the plan was made from. */
   readonly listing: Listing
   readonly memo: Memo | undefined
   readonly index: InvalidationIndex
   readonly seq: number
-  /** The context's keys and values, in turn. */
-  readonly inputs: readonly unknown[]
+  readonly inputs: readonly Input[]
   /** The kept entries, once they have been laid out. */
   resolved: Resolved | undefined
 }
 
 export interface Situation {
   readonly catalog: Catalog
+  readonly presence: Presence
   readonly memo: Memo | undefined
   readonly index: InvalidationIndex
   readonly ctx: Ctx
@@ -48,10 +55,7 @@ export interface Situation {
   readonly turn?: string | undefined
 }
 
-/**
- * How long a worker that cannot compute a volatile section goes on serving another worker's value. It covers a
- * rolling deploy, and lets a clock that a deploy removed leave live sessions.
- */
+/** How long a worker that cannot compute a volatile section goes on serving another worker's value. */
 export const carryVolatileFor = 600_000
 
 /** A reset that reaches a section, as its tick and the reason to give. */
@@ -68,43 +72,62 @@ function latestReset(memo: Memo | undefined, ...sections: Declared[]): readonly 
   return latest
 }
 
-/** Positive if `a` is the newer declaration. */
-function compareVersions(a: Declared, b: Declared): number {
-  return a.version - b.version || (a.revision ?? 0) - (b.revision ?? 0)
-}
-
 /** When an entry becomes too old for a worker that declares its section as `own`, or does not know it. */
-function expiryOf(entry: Entry, own: Declared | undefined): number {
-  const carried = !own || compareVersions(entry.section, own) > 0
-  if (!carried && own.reason) return -Infinity
-  const limit = carried && entry.section.reason ? carryVolatileFor : Infinity
-  return entry.at + Math.min(limit, entry.section.maxAge ?? Infinity, (!carried && own.maxAge) || Infinity)
+function expiryOf(entry: Entry, own: Declared | undefined, carried: boolean, clocks: Clocks): number {
+  if (!carried && own?.reason) return -Infinity
+  const { reason, maxAge = Infinity } = entry.section
+  const ownMaxAge = (own && rankOf(own) === rankOf(entry.section) && own.maxAge) || Infinity
+  return agesAt(entry, Math.min(reason ? carryVolatileFor : Infinity, maxAge, ownMaxAge), clocks)
 }
 
-export function makePlan({ catalog, memo, index, ctx, now, turn }: Situation): Plan {
+/** It tells other workers that the section was withdrawn, and not merely never computed. */
+function withdrawalEntry(section: Declared, at: number): Entry {
+  return { section, text: null, digest: "", key: "", at, why: "version", tick: 0, seq: 0 }
+}
+
+export function makePlan({ catalog, presence, memo, index, ctx, now, turn }: Situation): Plan {
+  const clocks = { now, storeNow: presence.storeNow() }
   const { listing } = catalog
   const keyOf = inputKeys(ctx)
   const pinned = new Set(turn === undefined ? none : memo?.turns?.find(({ id }) => id === turn)?.entries)
   const stored = new Map<string, Entry>()
   for (const entry of memo?.entries ?? none) stored.set(entry.section.name, entry)
-  for (const entry of pinned) stored.set(entry.section.name, entry)
+  for (const entry of pinned)
+    if (!stored.get(entry.section.name)?.section.withdrawn) stored.set(entry.section.name, entry)
   const kept: Entry[] = []
   const needs: Need[] = []
   const used = new Set(listing.uses.map(([key]) => key))
   let expires = Infinity
   let varies = false
+  let dropped = false
+  let assumesStopped = false
 
-  /** Keeps the entry, or says why it cannot be kept. */
-  const judge = (entry: Entry, own: Declared | undefined): string | undefined => {
-    if (own && compareVersions(own, entry.section) > 0) return "version"
+  /** Why an entry is out of date, whoever declared it. */
+  const retired = (entry: Entry, own: Declared | undefined): string | undefined => {
+    if (entry.section.withdrawn) return undefined
     if (entry.key !== keyOf(entry.section.uses)) return "inputs"
     const [tick, why] = latestReset(memo, entry.section, own ?? entry.section)
     if (entry.tick < 0 || memo?.epoch !== index.epoch) return "store-reset"
     if (entry.tick < tick) return why
-    if (entry.seq < index.seq && entry.seq < index.latest(entry.section, ctx)) return "invalidated"
-    const expiry = expiryOf(entry, own)
+    return entry.seq < index.seq && entry.seq < index.latest(entry.section, ctx) ? "invalidated" : undefined
+  }
+
+  /** Keeps the entry, or says why it cannot be kept. */
+  const judge = (entry: Entry, own: Declared | undefined): string | undefined => {
+    catalog.notice(entry.section)
+    const stands = standing(own, entry.section)
+    const why = stands === "wins" ? "version" : retired(entry, own)
+    if (why !== undefined) return why
+    const carriedUntil = stands === "yields" ? presence.runsUntil(entry.section) : Infinity
+    if (now >= carriedUntil) {
+      assumesStopped = true
+      if (!own || !computesAlike(own, entry.section)) return "version"
+      dropped = true
+      return judge({ ...entry, section: own }, own)
+    }
+    const expiry = expiryOf(entry, own, stands === "yields", clocks)
     if (now >= expiry && !pinned.has(entry)) return own?.reason ? "volatile" : "max-age"
-    expires = Math.min(expires, expiry)
+    expires = Math.min(expires, expiry, carriedUntil)
     varies ||= expiry !== Infinity
     for (const key of entry.section.uses ?? none) used.add(key)
     kept.push(entry)
@@ -120,23 +143,34 @@ export function makePlan({ catalog, memo, index, ctx, now, turn }: Situation): P
     varies ||= declared.reason !== undefined || declared.maxAge !== undefined
     const key = keyOf(declared.uses)
     const [reset] = latestReset(memo, declared)
-    const previous = entry?.key === key ? entry : undefined
+    const previous = entry?.key === key && !entry.section.withdrawn ? entry : undefined
     needs.push({ section, why, key, reset, invalidated: index.latest(declared, ctx), previous })
   }
-  let dropped = false
-  for (const [name, entry] of stored) if (catalog.wasWithdrawn(name) || judge(entry, undefined)) dropped = true
+  for (const [name, entry] of stored) {
+    const withdrawal = catalog.withdrawal(name)
+    if (judge(entry, withdrawal) === undefined) continue
+    dropped = true
+    if (withdrawal) kept.push(withdrawalEntry(withdrawal, now))
+  }
+  for (const withdrawal of listing.withdrawnVolatile) {
+    if (stored.has(withdrawal.name)) continue
+    dropped = true
+    kept.push(withdrawalEntry(withdrawal, now))
+  }
 
   return {
-    kept: kept.length === memo?.entries.length && pinned.size === 0 ? memo.entries : kept,
+    kept: kept.length === memo?.entries.length && pinned.size === 0 && !dropped ? memo.entries : kept,
     needs: needs.length === 0 ? none : needs,
     dropped,
+    assumesStopped,
     varies,
     expires,
+    usedAt: now,
     listing,
     memo,
     index,
     seq: index.seq,
-    inputs: [...used].flatMap((key) => [key, ctx[key]]),
+    inputs: [...used].map((key) => inputOf(ctx, key)),
     resolved: undefined,
   }
 }
@@ -146,8 +180,6 @@ export function stillHolds(plan: Plan, { catalog, memo, index, ctx, now, turn }:
   if (plan.memo !== memo || plan.index !== index || plan.seq !== index.seq || plan.listing !== catalog.listing) {
     return false
   }
-  if (now >= plan.expires || (turn !== undefined && plan.varies)) return false
-  const { inputs } = plan
-  for (let at = 0; at < inputs.length; at += 2) if (ctx[inputs[at] as string] !== inputs[at + 1]) return false
-  return true
+  if (now >= plan.expires || (turn !== undefined && plan.varies) || plan.assumesStopped) return false
+  return now >= plan.usedAt - clockTolerance && plan.inputs.every((input) => stillGives(ctx, input))
 }

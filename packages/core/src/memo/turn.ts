@@ -13,6 +13,7 @@ import { Passenger } from "./flights.ts"
 import { type Gathering, gather } from "./gather.ts"
 import { type Ctx, checkContext, copyContext } from "./inputs.ts"
 import { InvalidationIndex } from "./invalidations.ts"
+import { checkNesting } from "./nesting.ts"
 import { makePlan, type Plan, stillHolds } from "./plan.ts"
 import { afterTurn, emptyMemo, familyOf, type Update } from "./update.ts"
 
@@ -43,19 +44,50 @@ export interface Turn {
 const maxAttempts = 12
 
 function planFor(engine: Engine, { ctx, turn }: TurnRequest, { local, state, index }: Visit, now: number): Plan {
-  const situation = { catalog: engine.catalog, memo: state.memo, index, ctx, now, turn }
-  if (local.plan && stillHolds(local.plan, situation)) return local.plan
+  const situation = { catalog: engine.catalog, presence: engine.presence, memo: state.memo, index, ctx, now, turn }
+  if (local.plan && stillHolds(local.plan, situation)) {
+    local.plan.usedAt = now
+    return local.plan
+  }
   const plan = makePlan(situation)
   if (turn === undefined || !plan.varies) local.plan = plan
   return plan
 }
 
-/** One attempt at a turn that has something to compute or to store. */
-interface Attempt extends Gathering {
-  readonly request: TurnRequest
+interface Planned {
   readonly visit: Visit
   readonly plan: Plan
   readonly now: number
+}
+
+/** Plans a turn. Before it takes another worker for stopped, it asks the store again. */
+function planVisit(engine: Engine, request: TurnRequest, visit: Visit): Effect.Effect<Planned, StoreError> {
+  const planNow = (): Planned => {
+    const now = engine.space.now()
+    return { visit, now, plan: planFor(engine, request, visit, now) }
+  }
+  const first = planNow()
+  return first.plan.assumesStopped ? Effect.map(engine.presence.refresh(), planNow) : Effect.succeed(first)
+}
+
+/** Opens the session, and in the same round trip announces this worker's declarations if that is due. */
+function openAndAnnounce(engine: Engine, { session, ledger }: TurnRequest): Effect.Effect<Visit, StoreError> {
+  const { presence, catalog } = engine
+  const announcing = presence.announce(catalog.listing)
+  const opening = openForTurn(engine, session, ledger)
+  return Effect.flatMapEager(announcing, (failure) =>
+    Effect.flatMapEager(opening, (visit) => {
+      // A store that is full still serves warm turns, so a failed announcement does not fail the turn.
+      if (failure) engine.onError(failure)
+      // The open may have shown that the store lost its data, and the announcements with it.
+      return failure ? Effect.succeed(visit) : Effect.mapEager(presence.announce(catalog.listing), () => visit)
+    }),
+  )
+}
+
+/** One attempt at a turn that has something to compute or to store. */
+interface Attempt extends Gathering, Planned {
+  readonly request: TurnRequest
   readonly number: number
 }
 
@@ -91,14 +123,14 @@ const commit = Effect.fnUntraced(function* (
   if (won.success) return { ...turn, memo: update.memo, wrote: true }
   if (update.optional || number === maxAttempts) return turn
 
-  const again = yield* Effect.result(engine.open(request.session, request.ledger))
+  const reopen = engine.open(request.session, request.ledger)
+  const again = yield* Effect.result(Effect.flatMap(reopen, (visit) => planVisit(engine, request, visit)))
   if (again._tag === "Failure") return { ...turn, errors: [...turn.errors, again.failure] }
-  const visit = again.success
+  const { visit } = again.success
   // The session was erased meanwhile. Storing this turn's text would bring it back.
   if (visit.state.life !== attempt.life || visit.state.memo?.forking) return { ...turn, local: undefined }
-  const now = engine.space.now()
   passenger.retry()
-  return yield* complete({ ...attempt, visit, now, plan: planFor(engine, request, visit, now), number: number + 1 })
+  return yield* complete({ ...attempt, ...again.success, number: number + 1 })
 })
 
 /** Computes every section, as the store is down. What this worker last saw of the memo serves for `onError` alone. */
@@ -111,9 +143,10 @@ const withoutStore = Effect.fnUntraced(function* (
   const local = engine.locals.get(session.key)
   const memo = local?.state.memo
   const now = engine.space.now()
-  const plan = makePlan({ catalog: engine.catalog, memo, index: new InvalidationIndex(""), ctx, now })
+  const { catalog, presence } = engine
+  const plan = makePlan({ catalog, presence, memo, index: new InvalidationIndex(""), ctx, now })
   const { fresh, fallbacks, errors } = yield* gather(
-    { engine, passenger, ctx, turn: undefined, life: undefined },
+    { engine, session: session.key, passenger, ctx, turn: undefined, life: undefined },
     plan,
     now,
   )
@@ -141,11 +174,11 @@ function boarding(
   })
 }
 
-function checkRequest(engine: Engine, { ctx, turn }: TurnRequest): TurnError | undefined {
+function checkRequest(engine: Engine, { session, ctx, turn }: TurnRequest): TurnError | undefined {
   if (turn !== undefined && (typeof turn !== "string" || turn === "" || turn.length > limits.idLength)) {
     return new InvalidInputError({ message: `A turn id must be a string of 1 to ${limits.idLength} characters.` })
   }
-  return engine.closedError() ?? checkContext(engine.catalog.listing, ctx)
+  return engine.closedError() ?? checkContext(engine.catalog.listing, ctx) ?? checkNesting(engine, session.key)
 }
 
 /** Finds the current value of every section in a session. */
@@ -159,20 +192,19 @@ function startTurn(engine: Engine, given: TurnRequest): Effect.Effect<Turn, Turn
   const request = { session, turn, ledger, ctx: copyContext(engine.catalog.listing, given.ctx) }
   const problem = checkRequest(engine, request)
   if (problem) return Effect.fail(problem)
-  return Effect.matchCauseEffectEager(openForTurn(engine, session, ledger), {
+  const planned = Effect.flatMapEager(openAndAnnounce(engine, request), (visit) => planVisit(engine, request, visit))
+  return Effect.matchCauseEffectEager(planned, {
     onFailure: (cause) => {
       const error = Cause.squash(cause)
       if (engine.failOnStoreError || !(error instanceof StoreError)) return Effect.failCause(cause)
       return boarding(engine, (passenger) => withoutStore(engine, request, passenger, error))
     },
-    onSuccess: (visit) => {
-      const now = engine.space.now()
-      const plan = planFor(engine, request, visit, now)
+    onSuccess: ({ visit, plan, now }) => {
       if (plan.needs.length > 0 || plan.dropped || (request.turn !== undefined && plan.varies)) {
         const { ctx } = request
         const { life } = visit.state
         return boarding(engine, (passenger) =>
-          complete({ engine, passenger, ctx, turn, life, request, visit, plan, now, number: 1 }),
+          complete({ engine, session: session.key, passenger, ctx, turn, life, request, visit, plan, now, number: 1 }),
         )
       }
       return Effect.succeed({ plan, added: none, errors: none, now, local: visit.local, memo: plan.memo, wrote: false })

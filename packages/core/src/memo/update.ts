@@ -1,6 +1,7 @@
 import { digest } from "@warmline/layout/digest"
 import { none } from "../resolved.ts"
 import type { Entry, Memo } from "../stored.ts"
+import { detach } from "../weight.ts"
 import type { Gathered } from "./gather.ts"
 import { carryVolatileFor, type Need, type Plan } from "./plan.ts"
 
@@ -25,7 +26,7 @@ export function afterReset(memo: Memo, kind: string): Memo {
     return { ...memo, tick, resets: { all: tick }, reset, clears, turns: undefined }
   }
   const crowded = Object.keys(memo.resets).length >= maxResetKinds
-  return { ...memo, tick, resets: crowded ? { all: tick } : { ...memo.resets, [kind]: tick } }
+  return { ...memo, tick, resets: crowded ? { all: tick } : { ...memo.resets, [detach(kind)]: tick } }
 }
 
 export interface Update {
@@ -53,7 +54,8 @@ export function afterTurn(
     const { section, previous, why } = met[index] as Need
     if (entry.section.reason === undefined) required = true
     else if (why !== "volatile") changed = true
-    else if (previous) changed ||= previous.digest !== entry.digest || entry.at - previous.at > carryVolatileFor / 2
+    else if (previous)
+      changed ||= previous.digest !== entry.digest || Math.abs(entry.at - previous.at) > carryVolatileFor / 2
     else if (ledger || pins || section.onError === "keep") changed = true
     else continue
     stored.push(entry)
@@ -66,7 +68,7 @@ export function afterTurn(
   let turns = sameEpoch ? memo.turns : undefined
   if (pins) {
     const entries = [...plan.kept, ...stored].filter(({ section }) => section.reason ?? section.maxAge)
-    turns = [{ id: turn, entries }, ...(turns ?? none).filter(({ id }) => id !== turn)].slice(0, pinnedTurns)
+    turns = [{ id: detach(turn), entries }, ...(turns ?? none).filter(({ id }) => id !== turn)].slice(0, pinnedTurns)
   }
   // A last good value must stay out of date, which its old epoch no longer shows.
   const retired = sameEpoch ? lastGood : lastGood.map((entry) => ({ ...entry, tick: -1 }))

@@ -23,7 +23,7 @@ registry.register({ name: "a", uses: ["tenant"], compute: ({ seats }) => String(
 registry.register({ name: "a", compute: ({ tenant }) => tenant })
 // @ts-expect-error a key must be in the context
 registry.register({ name: "a", uses: ["nope"], compute: () => "" })
-// @ts-expect-error and hold a primitive
+// @ts-expect-error and hold plain data
 registry.register({ name: "a", uses: ["db"], compute: () => "" })
 // @ts-expect-error a compute gives text
 registry.register({ name: "a", compute: () => 1 })
@@ -40,6 +40,33 @@ registry.register({ name: "a", text: "", compute: () => "" })
 // @ts-expect-error a turn needs the context
 registry.session("s").resolve()
 createRegistry({ name: "no context" }).session("s").resolve()
+
+interface Folder {
+  name: string
+  children: readonly Folder[]
+}
+type Rich = { user: string; locale?: string; tags: string[]; root: Folder; since: Date; days: Date[] }
+const rich = createRegistry<Rich>({ name: "rich" })
+rich.register({
+  name: "structured",
+  uses: ["user", "locale?", "tags", "root"],
+  compute: (input) => {
+    expectTypeOf(input).toEqualTypeOf<{
+      readonly user: string
+      readonly locale: string | undefined
+      readonly tags: string[]
+      readonly root: Folder
+    }>()
+    return null
+  },
+})
+rich.invalidate("structured", { tags: ["a"], locale: undefined })
+// @ts-expect-error an optional key must be in the context too
+rich.register({ name: "a", uses: ["nope?"], compute: () => "" })
+// @ts-expect-error an instance of a class is not plain data
+rich.register({ name: "a", uses: ["since"], compute: () => "" })
+// @ts-expect-error at any depth
+rich.register({ name: "a", uses: ["days"], compute: () => "" })
 
 class Policies extends Context.Service<Policies, { load(tenant: string): Effect.Effect<string> }>()("Policies") {}
 class Prompts extends Context.Service<Prompts, Registry<Ctx>>()("Prompts") {}

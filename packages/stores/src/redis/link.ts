@@ -1,6 +1,7 @@
 import { hash } from "node:crypto"
-import { clearTimeout, setImmediate, setTimeout } from "node:timers"
+import timers from "node:timers"
 import { StoreError } from "@warmline/core/errors"
+import { startDeadline } from "@warmline/core/store-call"
 import slotOf from "cluster-key-slot"
 import type { Cluster } from "ioredis"
 import { newerFormat } from "../backend.ts"
@@ -10,9 +11,6 @@ import { script } from "./script.ts"
 type Redis = ReturnType<Cluster["nodes"]>[number]
 
 export type Client = Redis | Cluster
-
-/** How long one command may take, in milliseconds. */
-export const deadline = 1000
 
 const sha = hash("sha1", script)
 // A call blocks the server while it runs, and smaller ones let the client and the server work at the same time.
@@ -42,6 +40,8 @@ export function unavailable(why: string, cause?: unknown): StoreError {
  * at once and nothing piles up in the client.
  */
 export class Link {
+  /** How long one command may take, in milliseconds. */
+  readonly deadline: number
   readonly #client: Client
   /** The commands past their deadline, by the address of their cluster node. A lone server's is empty. */
   readonly #overdue = new Map<string, Set<Promise<unknown>>>()
@@ -50,14 +50,15 @@ export class Link {
   #chars = 0
   #reads = new Map<string, Promise<unknown>>()
 
-  constructor(client: Client) {
+  constructor(client: Client, deadline: number) {
+    this.deadline = deadline
     this.#client = client
     this.#merge = !isCluster(client)
   }
 
   run<Reply>(name: string, key: string, args: readonly string[] = []): Promise<Reply> {
     return new Promise((resolve, reject) => {
-      if (this.#steps.push({ name, key, args, resolve, reject }) === 1) setImmediate(() => this.#flush())
+      if (this.#steps.push({ name, key, args, resolve, reject }) === 1) timers.setImmediate(() => this.#flush())
       for (const arg of args) this.#chars += arg.length
       if (this.#steps.length >= maxSteps || this.#chars >= maxChars) this.#flush()
     })
@@ -88,13 +89,12 @@ export class Link {
         if (state !== "waiting") return
         state = "expired"
         this.#holdBack(address, reply)
-        reject(unavailable(`no answer within ${deadline} ms.`))
+        reject(unavailable(`no answer within ${this.deadline} ms.`))
       }
-      // If this process was the slow one, the answer is in the socket, and is read before an immediate runs.
-      const timer = setTimeout(() => setImmediate(expire), deadline)
+      const cancel = startDeadline(this.deadline, expire, timers)
       const settle = (): void => {
         state = "settled"
-        clearTimeout(timer)
+        cancel()
       }
       reply.then(settle, settle)
       reply.then(resolve, (error: Error) => {

@@ -1,4 +1,4 @@
-import { maxInvalidations, maxRecords } from "@warmline/core/store"
+import { announcedFor, maxInvalidations, maxRecords } from "@warmline/core/store"
 import { format } from "../backend.ts"
 
 // One script does everything. A call runs any number of steps, and each step touches its own declared key alone, so
@@ -16,11 +16,18 @@ if type(info) == 'string' then
   server = info:match('master_replid:(%x%x%x%x%x%x%x%x)') or server
 end
 
--- The time makes a step that is run twice mint two different values.
-local function mint(nonce)
-  local time = redis.call('TIME')
-  return nonce .. redis.sha1hex(time[1] .. time[2]):sub(1, 6)
+-- The server's time, read from a key's lifetime since some hosts refuse TIME. False if there is no such key.
+local function clock(key)
+  local left = redis.call('PTTL', key)
+  if left ~= -1 then return left >= 0 and redis.call('PEXPIRETIME', key) - left end
+  redis.call('PEXPIRE', key, 60000)
+  local now = clock(key)
+  redis.call('PERSIST', key)
+  return now
 end
+
+-- The time makes a step that is run twice mint two different values. The key must exist.
+local function mint(key, nonce) return nonce .. redis.sha1hex(string.format('%d', clock(key))):sub(1, 6) end
 
 -- Redis lets a script exceed maxmemory once it has written anything, so lifetimes are set after all the steps.
 local lifetimes = {}
@@ -100,9 +107,10 @@ function steps.open(key, args)
   local s, restarted = session(key), false
   if not s then
     restarted = discard(key)
-    s = {life = mint(nonce), revision = 0, log = 0, ttl = ttl}
+    redis.call('HSET', key, 'format', format)
+    s = {life = mint(key, nonce), revision = 0, log = 0, ttl = ttl}
     s.stamp = server .. s.life
-    redis.call('HSET', key, 'format', format, 'life', s.life, 'stamp', s.stamp, 'revision', 0, 'log', 0, 'records', 0, 'ttl', ttl)
+    redis.call('HSET', key, 'life', s.life, 'stamp', s.stamp, 'revision', 0, 'log', 0, 'records', 0, 'ttl', ttl)
     renew = '1'
   end
   local memo, texts, pins, position, items, read = false, {}, '', false, {}, false
@@ -206,13 +214,10 @@ function steps.peek(key, args)
   return {s.life, memo, texts, items, doubted and 1 or 0, s.ttl, redis.call('PTTL', key), s.log, math.min(s.records, ${maxRecords})}
 end
 
-function steps.clock()
-  local time = redis.call('TIME')
-  return time[1] * 1000 + math.floor(time[2] / 1000)
-end
+steps.clock = clock
 
 function steps.remove(key, args)
-  if steps.clock() > tonumber(args[1]) then error({err = 'LATE The removal arrived after its deadline.'}) end
+  if (clock(key) or 0) > tonumber(args[1]) then return 'late' end
   fields(key)
   return discard(key) and 1 or 0
 end
@@ -257,8 +262,11 @@ local function head(key)
 end
 
 local function restart(key, nonce, ttl)
-  local restarted, epoch = discard(key), mint(nonce)
+  local restarted = discard(key)
+  redis.call('ZADD', key, 0, '')
+  local epoch = mint(key, nonce)
   redis.call('ZADD', key, 0, format .. ' ' .. epoch)
+  redis.call('ZREM', key, '')
   extend(key, ttl)
   return {server .. epoch, 0, {}, restarted and 1 or 0}
 end
@@ -299,6 +307,29 @@ function steps.invalidate(key, args)
 end
 `
 
+// A hash from each declaration's id to "<the worker's time> <the server's time>". The ids follow the worker's time.
+const declarations = `
+function steps.announce(key, args)
+  local ours = fields(key, 'format')
+  if args[2] then
+    if not ours then discard(key) end
+    redis.call('HSET', key, 'format', format)
+    expire(key, ${announcedFor})
+  elseif not ours then return {{}, false} end
+  local now, times = clock(key), {}
+  for at = 2, #args do redis.call('HSET', key, args[at], string.format('%s %d', args[1], now)) end
+  local all = redis.call('HGETALL', key)
+  for at = 1, #all, 2 do
+    local time, written = all[at + 1]:match('^(%S+) (%d+)$')
+    if tonumber(time or '') and now - tonumber(written) < ${announcedFor} then
+      times[#times + 1] = all[at]
+      times[#times + 1] = time
+    elseif args[2] and all[at] ~= 'format' then redis.call('HDEL', key, all[at]) end
+  end
+  return {times, now}
+end
+`
+
 // ARGV[1] names the step for each key and counts its arguments, as in "stamp0open6". One that fails spares the rest.
 const dispatch = `
 local replies, taken = {}, 1
@@ -314,4 +345,4 @@ for _, lifetime in ipairs(lifetimes) do redis.call('PEXPIRE', unpack(lifetime)) 
 return replies
 `
 
-export const script = common + sessions + sharing + invalidations + dispatch
+export const script = common + sessions + sharing + invalidations + declarations + dispatch

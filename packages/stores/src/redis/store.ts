@@ -1,10 +1,10 @@
 import { InvalidInputError } from "@warmline/core/errors"
 import { parseSessionKey, sessionKey } from "@warmline/core/session-key"
-import type { Space } from "@warmline/core/store"
+import { defaultTimeout, type Space } from "@warmline/core/store"
 import { chunksOf } from "effect/Array"
 import { type Backend, lifetime, nonce, type SharedRow } from "../backend.ts"
 import { EncodedStore, type PersistentStore } from "../persistent-store.ts"
-import { type Client, deadline, Link } from "./link.ts"
+import { type Client, Link, unavailable } from "./link.ts"
 import { scan } from "./scan.ts"
 
 /**
@@ -19,9 +19,11 @@ export function redisStore(client: Client): PersistentStore {
 }
 
 const root = "warmline:"
+const removeAttempts = 3
 
 interface Keys {
   readonly invalidations: string
+  readonly declarations: string
   readonly session: string
   readonly shared: string
   readonly text: string
@@ -33,7 +35,13 @@ function keys(space: Space): Keys {
   let found = spaces.get(space)
   if (!found) {
     const base = root + sessionKey([space.name])
-    found = { invalidations: `${base}i`, session: `${base}s/`, shared: `${base}e/`, text: `${base}t/` }
+    found = {
+      invalidations: `${base}i`,
+      declarations: `${base}d`,
+      session: `${base}s/`,
+      shared: `${base}e/`,
+      text: `${base}t/`,
+    }
     spaces.set(space, found)
   }
   return found
@@ -52,16 +60,25 @@ const ttlOf = (space: Space): string => String(lifetime(space.sessionTtl))
 const sharedRow = (pair: Pair): SharedRow | undefined => (pair ? { id: pair[0], entry: pair[1] } : undefined)
 
 function redisBackend(client: Client): Backend {
-  const link = new Link(client)
+  const links = new Map<number, Link>()
+  const link = (space?: Space): Link => {
+    const timeout = space?.timeout ?? defaultTimeout
+    const found = links.get(timeout) ?? new Link(client, timeout)
+    links.set(timeout, found)
+    return found
+  }
   const onSession = <Reply>(name: string, space: Space, session: string, args?: string[]): Promise<Reply> =>
-    link.run(name, keys(space).session + session, args)
+    link(space).run(name, keys(space).session + session, args)
 
   return {
     now: () => Date.now(),
 
     async unchanged(space, session, stamp, known) {
       const key = keys(space).invalidations
-      const [head, current] = await Promise.all([link.read(key, "head", key), onSession("stamp", space, session)])
+      const [head, current] = await Promise.all([
+        link(space).read(key, "head", key),
+        onSession("stamp", space, session),
+      ])
       return current === stamp && head === known.epoch + known.seq
     },
 
@@ -86,7 +103,7 @@ function redisBackend(client: Client): Backend {
     async invalidations(space, known, renew) {
       const key = keys(space).invalidations
       const args = [ttlOf(space), flag(renew), known.epoch, String(known.seq)]
-      const reply = link.read<[string, Int, string[], Int]>(`${key} ${args}`, "changes", key, [nonce(), ...args])
+      const reply = link(space).read<[string, Int, string[], Int]>(`${key} ${args}`, "changes", key, [nonce(), ...args])
       const [epoch, seq, members, restarted] = await reply
       const added = chunksOf(members, 2).map(([member, score]) => {
         const [section = "", scope = ""] = parseSessionKey(member)
@@ -110,37 +127,58 @@ function redisBackend(client: Client): Backend {
 
     shared(space, name) {
       const key = keys(space).shared + sessionKey([name])
-      return link.read<Pair>(key, "shared", key).then(sharedRow)
+      return link(space).read<Pair>(key, "shared", key).then(sharedRow)
     },
 
     share(space, name, { id, entry }, ttl, replaces) {
       const key = keys(space).shared + sessionKey([name])
-      return link.run<Pair>("share", key, [id, entry, String(ttl), replaces]).then(sharedRow)
+      return link(space)
+        .run<Pair>("share", key, [id, entry, String(ttl), replaces])
+        .then(sharedRow)
     },
 
     async text(space, digest) {
       const key = keys(space).text + digest
-      return (await link.read<Maybe>(key, "text", key)) ?? undefined
+      return (await link(space).read<Maybe>(key, "text", key)) ?? undefined
     },
 
     keepText: (space, digest, ttl, text) =>
-      link.run<Int>("keep", keys(space).text + digest, text ? [String(ttl), text] : [String(ttl)]).then(yes),
+      link(space)
+        .run<Int>("keep", keys(space).text + digest, text ? [String(ttl), text] : [String(ttl)])
+        .then(yes),
 
     async invalidate(space, section, scope) {
-      await link.run("invalidate", keys(space).invalidations, [nonce(), ttlOf(space), sessionKey([section, scope])])
+      await link(space).run("invalidate", keys(space).invalidations, [
+        nonce(),
+        ttlOf(space),
+        sessionKey([section, scope]),
+      ])
+    },
+
+    async announce(space, ids) {
+      const args = [String(space.now()), ...ids]
+      const [pairs, clock] = await link(space).run<[string[], Int | null]>("announce", keys(space).declarations, args)
+      const times = Object.fromEntries(chunksOf(pairs, 2).map(([id, time]) => [id, Number(time)]))
+      return { times, clock: clock === null ? undefined : Number(clock) }
     },
 
     // Other writes are fenced by a stamp or a life. A removal is unconditional, so it carries a deadline on the
     // server's clock: one that arrives after its caller was told of a failure does nothing.
     async remove(space, session) {
-      const now = Number(await onSession<Int>("clock", space, session))
-      return yes(await onSession<Int>("remove", space, session, [String(now + deadline)]))
+      // The caller is still waiting if it hears that the removal was late, so this process had stalled.
+      for (let attempt = 0; attempt < removeAttempts; attempt++) {
+        const now = await onSession<Int | null>("clock", space, session)
+        if (now === null) return false
+        const reply = await onSession<Int>("remove", space, session, [String(Number(now) + link(space).deadline)])
+        if (reply !== "late") return yes(reply)
+      }
+      throw unavailable("the removal kept arriving after its deadline.")
     },
 
     async sessions(space, prefix) {
       const { session } = keys(space)
       const found = new Set<string>()
-      await scan(client, link, session + prefix, (key) => found.add(key.slice(session.length)))
+      await scan(client, link(space), session + prefix, (key) => found.add(key.slice(session.length)))
       return [...found]
     },
 
@@ -171,7 +209,7 @@ function redisBackend(client: Client): Backend {
 
     async registries() {
       const names = new Set<string>()
-      await scan(client, link, root, (key) => {
+      await scan(client, link(), root, (key) => {
         const [name] = parseSessionKey(key.slice(root.length))
         if (name) names.add(name)
       })

@@ -3,6 +3,7 @@ import { dirname } from "node:path"
 import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite"
 import { setTimeout as sleep } from "node:timers/promises"
 import { StoreError } from "@warmline/core/errors"
+import { defaultTimeout } from "@warmline/core/store"
 import { format, newerFormat } from "../backend.ts"
 import { tables } from "./tables.ts"
 
@@ -48,7 +49,7 @@ export class Database {
   }
 
   /** Runs `work` atomically. It may be run more than once. */
-  transaction<Result>(mode: Mode, work: () => Result): Promise<Result> {
+  transaction<Result>(mode: Mode, work: () => Result, timeout?: number): Promise<Result> {
     return this.attempt((again) => {
       const connection = this.#open()
       if (mode === "durable") connection.exec("PRAGMA synchronous = FULL")
@@ -64,12 +65,13 @@ export class Database {
         if (connection.isTransaction) this.run("ROLLBACK")
         if (mode === "durable") connection.exec("PRAGMA synchronous = NORMAL")
       }
-    })
+    }, timeout)
   }
 
-  /** Retries `work` while the file is busy. The default patience ends before the registry gives up on a call. */
-  async attempt<Result>(work: (again: boolean) => Result, patience = 900): Promise<Result> {
-    const start = performance.now()
+  /** Retries `work` while the file is busy. It stops before a registry with this `timeout` gives up on the call. */
+  async attempt<Result>(work: (again: boolean) => Result, timeout: number = defaultTimeout): Promise<Result> {
+    let waited = 0
+    let last = performance.now()
     for (let again = false; ; again = true) {
       try {
         // A connection to a file that was deleted would go on working, and never see another process's clear.
@@ -78,18 +80,25 @@ export class Database {
       } catch (error) {
         if (codeOf(error) !== sqlite.busy) throw this.#explain(error)
         await sleep(1 + Math.random() * 4)
-        if (performance.now() - start > patience) throw this.#explain(error)
+        const now = performance.now()
+        // As for the registry, a stall of this process counts for a tenth at most.
+        waited += Math.min(now - last, timeout / 10)
+        last = now
+        if (waited > timeout * 0.9) throw this.#explain(error)
       }
     }
   }
 
   /** Empties the write-ahead log, which still holds the pages of deleted rows. */
-  truncateLog(): Promise<void> {
-    return this.attempt(() => {
-      if (this.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy) {
-        throw Object.assign(new Error("another process keeps deleted text in its log"), { errcode: sqlite.busy })
-      }
-    }, 5000)
+  truncateLog(timeout = 0): Promise<void> {
+    return this.attempt(
+      () => {
+        if (this.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")?.busy) {
+          throw Object.assign(new Error("another process keeps deleted text in its log"), { errcode: sqlite.busy })
+        }
+      },
+      Math.max(timeout, 5500),
+    )
   }
 
   close(): void {

@@ -2,7 +2,7 @@ import { resolve } from "node:path"
 import { fileURLToPath } from "node:url"
 import { InvalidInputError } from "@warmline/core/errors"
 import { parseSessionKey, sessionKey } from "@warmline/core/session-key"
-import { maxRecords, type Space } from "@warmline/core/store"
+import { announcementTtl, maxRecords, type Space } from "@warmline/core/store"
 import { type Backend, lifetime, type SharedRow } from "../backend.ts"
 import { EncodedStore, type PersistentStore } from "../persistent-store.ts"
 import { Database, type Mode } from "./database.ts"
@@ -45,7 +45,7 @@ function momentOf(space: Space): Moment {
 
 function sqliteBackend(db: Database): Backend {
   const inSpace = <Result>(mode: Mode, space: Space, work: (at: Moment) => Result): Promise<Result> =>
-    db.transaction(mode, () => work(momentOf(space)))
+    db.transaction(mode, () => work(momentOf(space)), space.timeout)
 
   const findShared = (at: Moment, key: string): SharedRow | undefined =>
     db.get("SELECT id, entry FROM shared_entries WHERE space = ? AND key = ? AND expires > ?", at.space, key, at.now)
@@ -73,7 +73,7 @@ function sqliteBackend(db: Database): Backend {
         const sql = `SELECT 1 FROM sessions JOIN spaces USING (space)
           WHERE space = ? AND key = ? AND stamp = ? AND epoch = ? AND seq = ? AND sessions.expires > ?`
         return db.get(sql, sessionKey([space.name]), session, stamp, epoch, seq, space.now()) !== undefined
-      }),
+      }, space.timeout),
 
     open: (space, session, held, renew, cursor) =>
       inSpace(renew ? "write" : "read", space, (at) => {
@@ -107,7 +107,7 @@ function sqliteBackend(db: Database): Backend {
         return session?.life === life && replaceLog(db, session, cursor, write)
       }),
 
-    shared: (space, key) => db.attempt(() => findShared(momentOf(space), key)),
+    shared: (space, key) => db.attempt(() => findShared(momentOf(space), key), space.timeout),
 
     share: (space, key, { id, entry }, ttl, replaces) =>
       inSpace("write", space, (at) => {
@@ -134,6 +134,16 @@ function sqliteBackend(db: Database): Backend {
 
     invalidate: (space, section, scope) => inSpace("durable", space, (at) => addInvalidation(db, at, section, scope)),
 
+    // Always a write, since a file of format 1 gets the table only then.
+    announce: (space, ids) =>
+      inSpace("write", space, (at) => {
+        for (const id of ids) {
+          db.run("REPLACE INTO declarations VALUES (?, ?, ?, ?)", at.space, id, at.now, at.now + announcementTtl)
+        }
+        const rows = db.all<{ id: string; time: number }>("SELECT id, time FROM declarations WHERE space = ?", at.space)
+        return { times: Object.fromEntries(rows.map(({ id, time }) => [id, time])) }
+      }),
+
     remove: (space, key) =>
       inSpace("write", space, (at) => {
         const sql = "DELETE FROM sessions WHERE space = ? AND key = ? RETURNING expires"
@@ -146,7 +156,7 @@ function sqliteBackend(db: Database): Backend {
         const sql = "DELETE FROM sessions WHERE space = ?1 AND key >= ?2 AND key < ?2 || '~' AND expires <= ?3"
         db.run(sql, at.space, prefix, at.now)
       })
-      await db.truncateLog()
+      await db.truncateLog(space.timeout)
     },
 
     // A tilde sorts after every character of a key.

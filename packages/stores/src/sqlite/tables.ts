@@ -45,7 +45,11 @@ CREATE TABLE IF NOT EXISTS invalidations (
   seq INTEGER NOT NULL, PRIMARY KEY (space, section, scope)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS invalidations_by_seq ON invalidations (space, seq);
+
+CREATE TABLE IF NOT EXISTS declarations (
+  space TEXT NOT NULL, id TEXT NOT NULL, time REAL NOT NULL, expires REAL NOT NULL, PRIMARY KEY (space, id)
+) STRICT;
 `
 
 /** The tables whose rows expire. Deleting a row deletes what belongs to it. */
-export const expiring = ["sessions", "shared_entries", "shared_texts", "spaces"] as const
+export const expiring = ["sessions", "shared_entries", "shared_texts", "spaces", "declarations"] as const

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict"
 import { setTimeout as sleep } from "node:timers/promises"
+import { createRegistry } from "@warmline/core/promise"
 import { type Invalidations, maxInvalidations } from "@warmline/core/store"
 import type { SharedEntry } from "@warmline/core/stored"
 import { after, type Cases, cold, entry, memo, same, write } from "./samples.ts"
@@ -69,6 +70,28 @@ export const registryCases: Cases = {
     const kept = added.filter(({ scope }) => scope !== "")
     assert.ok(whole("policy") >= oldestSeq + scopes.length - kept.length)
     assert.ok(kept.some(({ scope }) => scope === scopes.at(-1)))
+  },
+
+  async "gives every worker the latest time at which each declaration was announced"({ a, b, space }) {
+    const now = Date.now()
+    const at = (time: number): typeof space => ({ ...space, now: () => time })
+    same((await a.announce(space, [])).times, {})
+    same((await a.announce(at(now), ["x", "y"])).times, { x: now, y: now })
+    await b.announce(at(now + 5), ["y", "z"])
+    await b.announce(at(now - 0.5), ["z"])
+    same((await a.announce(at(now + 9), [])).times, { x: now, y: now + 5, z: now - 0.5 })
+    same((await a.announce({ ...space, name: `${space.name}2` }, [])).times, {})
+  },
+
+  async "serves a registry: one worker memoizes a value, and another finds it"({ a, b, space }) {
+    const texts: unknown[] = []
+    for (const store of [a, b]) {
+      const registry = createRegistry({ name: space.name, store, onStoreError: "fail" })
+      registry.register({ name: "x", compute: () => `compute ${texts.length}` })
+      texts.push((await registry.session("s").resolve()).sections[0]?.text)
+      await registry.flush()
+    }
+    same(texts, ["compute 0", "compute 0"])
   },
 
   async "keeps registries apart, whatever their names"({ a, b, space }) {

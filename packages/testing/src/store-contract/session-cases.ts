@@ -28,11 +28,25 @@ export const sessionCases: Cases = {
 
   async "keeps every field of a memo and every character of its texts"({ a, b, space }) {
     const plain = entry(awkward, awkward)
-    const declared = { revision: 2, uses: ["user"], refreshOn: ["saved"], maxAge: 0.5, reason: "why" }
+    const declared = {
+      revision: 2.5,
+      replaces: 1,
+      textDigest: "d",
+      uses: ["user"],
+      refreshOn: ["saved"],
+      maxAge: 0.5,
+      reason: "why",
+    }
     const placed = { source: "project", placement: "user", onChange: "rewrite" } as const
     const value: Memo = {
       ...memo(
-        { ...plain, section: { ...plain.section, ...declared, ...placed }, tick: -1, at: 1_800_000_000_000.25 },
+        {
+          ...plain,
+          section: { ...plain.section, ...declared, ...placed },
+          tick: -1,
+          storeAt: 5,
+          at: 1_800_000_000_000.25,
+        },
         entry("twin", awkward),
         entry("shared", awkward, "global"),
         entry("group", "for a group", "group"),

@@ -1,0 +1,36 @@
+import type { LogItem, Memo, Value } from "./stored.ts"
+import { itemOverhead, itemValues, memoOverhead, memoValues, textWeight, valueOverhead } from "./weight.ts"
+
+/** Adds up the heap that a memory store's sessions take. A `sign` of 1 adds something, and -1 takes it away. */
+export class MemoryUsage {
+  bytes = 0
+  readonly #sharedTexts = new Map<string, { readonly text: string; users: number }>()
+
+  memo(memo: Memo | undefined, sign: 1 | -1): void {
+    this.bytes += sign * memoOverhead(memo)
+    for (const value of memoValues(memo)) this.#value(value, sign)
+  }
+
+  items(items: readonly LogItem[], sign: 1 | -1): void {
+    for (const item of items) {
+      this.bytes += sign * itemOverhead(item)
+      for (const value of itemValues(item)) this.#value(value, sign)
+    }
+  }
+
+  #value(value: Value, sign: 1 | -1): void {
+    const { section, text, digest } = value
+    this.bytes += sign * valueOverhead(value)
+    if (section.tier === "session" || text === null) {
+      this.bytes += sign * textWeight(text)
+      return
+    }
+    const shared = this.#sharedTexts.get(digest) ?? { text, users: 0 }
+    // Equal text from two computes is two strings. It is counted once, so every value must point to the same one.
+    if (sign > 0) Reflect.set(value, "text", shared.text)
+    shared.users += sign
+    if (shared.users === (sign > 0 ? 1 : 0)) this.bytes += sign * (200 + textWeight(text))
+    if (shared.users > 0) this.#sharedTexts.set(digest, shared)
+    else this.#sharedTexts.delete(digest)
+  }
+}

@@ -1,0 +1,54 @@
+import { execFile } from "node:child_process"
+import crypto from "node:crypto"
+import { syncBuiltinESMExports } from "node:module"
+import { fileURLToPath } from "node:url"
+import { promisify } from "node:util"
+import { expect, test, vi } from "vitest"
+import { createRegistry, memoryStore } from "warmline"
+import { onSources } from "../../stores/test/processes.ts"
+import { sharedCacheShare } from "../src/weight.ts"
+
+vi.setConfig({ testTimeout: 120_000 })
+
+async function heapOf(workload, maxBytes) {
+  const program = fileURLToPath(new URL("heap-workloads.ts", import.meta.url))
+  const args = [...onSources, "--expose-gc", program, workload, String(maxBytes)]
+  return Number((await promisify(execFile)(process.execPath, args)).stdout)
+}
+
+test.each([
+  "small sessions",
+  "many sections",
+  "fixed sections",
+  "two-byte text",
+  "slices",
+  "equal shared text",
+  "turn ids",
+  "two registries",
+  "prepare",
+])("the memory store keeps to maxBytes of real heap: %s", async (workload) => {
+  const maxBytes = 12_000_000
+  const heap = await heapOf(workload, maxBytes)
+  expect(heap).toBeLessThan(maxBytes * (1 - sharedCacheShare))
+  expect(heap).toBeGreaterThan(maxBytes / 5)
+})
+
+test("one session's records stay under 4 MB, with many tools and sections", async () => {
+  const heap = await heapOf("one session's records", 512_000_000)
+  expect(heap).toBeLessThan(4_000_000)
+  expect(heap).toBeGreaterThan(1_000_000)
+})
+
+test("setting a registry up draws no random number and sets no timer", () => {
+  const spies = [
+    ...["randomUUID", "randomBytes"].map((name) => vi.spyOn(crypto, name)),
+    ...["setTimeout", "setInterval", "setImmediate"].map((name) => vi.spyOn(globalThis, name)),
+    vi.spyOn(Math, "random"),
+  ]
+  syncBuiltinESMExports()
+  createRegistry({ name: "a", store: memoryStore() }).register({ name: "a", text: "a" })()
+  const calls = spies.flatMap((spy) => spy.mock.calls)
+  vi.restoreAllMocks()
+  syncBuiltinESMExports()
+  expect(calls).toEqual([])
+})
