@@ -64,6 +64,7 @@ export function createWorld() {
   let id = ["acme", "chat"]
   let newest = 0
   let active = 0
+  const announced = new Map()
   const session = () => workers[active].registry.session(id)
 
   return {
@@ -74,7 +75,14 @@ export function createWorld() {
     /** The session of the worker that takes the next request. */
     serve(index) {
       active = index
-      newest = Math.max(newest, workers[index].release)
+      const serving = workers[index]
+      // A worker announces its release once a minute, and one that is silent for ten counts as stopped.
+      if (clock.now - (serving.announced ?? -Infinity) >= 60_000) {
+        serving.announced = clock.now
+        announced.set(serving.release, clock.now)
+      }
+      if (clock.now - announced.get(newest) >= 600_000) newest = 0
+      newest = Math.max(newest, serving.release)
       return session()
     },
     expected: () =>
