@@ -1,9 +1,9 @@
 import { crc32 } from "node:zlib"
 import { digest } from "@warmline/layout/digest"
-import { forgesNote } from "@warmline/layout/tags"
+import { noteSuffixesIn } from "@warmline/layout/tags"
 import type { Ttl } from "@warmline/models/cost"
 import { LRUCache } from "lru-cache"
-import { canonical, keyOrder, snapshot, someString, unchanged } from "./snapshot.ts"
+import { allText, canonical, keyOrder, snapshot, unchanged } from "./snapshot.ts"
 
 /** Tool results count as `user`, and tool calls as `assistant`. */
 export type Role = "user" | "assistant" | "system" | "tool-definition"
@@ -52,8 +52,10 @@ export interface Seen {
   readonly thinking: string | undefined
   /** A digest of the compaction block, if there is one. */
   readonly compaction: string | undefined
-  /** It holds text that must not be sent as it is: a lone surrogate, or a tag that could pass for a note. */
-  readonly unsafe: boolean
+  /** It holds a lone surrogate, which providers refuse. */
+  readonly illFormed: boolean
+  /** The suffixes of the note tags that it names, if any. A conversation's real notes must use another. */
+  readonly noteSuffixes: readonly string[] | undefined
   /** Running totals, this item included. */
   readonly chars: number
   readonly positions: number
@@ -64,15 +66,13 @@ export interface Seen {
 /** Hashing many short items together takes a third of the time. Digests depend on this number. */
 const runChars = 2048
 
-const illFormed = (text: string): boolean => !text.isWellFormed()
-const illFormedOrForged = (text: string): boolean => illFormed(text) || forgesNote(text)
-
 /** Few of a long list's digests are ever asked for, so each is made on demand, from the last that ended a run. */
 class Held implements Seen {
   readonly role: Role
   readonly thinking: string | undefined
   readonly compaction: string | undefined
-  readonly unsafe: boolean
+  readonly illFormed: boolean
+  readonly noteSuffixes: readonly string[] | undefined
   readonly chars: number
   readonly positions: number
   readonly images: boolean
@@ -92,7 +92,9 @@ class Held implements Seen {
     this.role = view.role
     this.thinking = view.thinking ? digest(view.thinking.split("\n", 1)[0] as string) : undefined
     this.compaction = view.compaction === undefined ? undefined : digest(view.compaction)
-    this.unsafe = someString(view.content, view.role === "user" ? illFormedOrForged : illFormed)
+    this.illFormed = !text.isWellFormed()
+    const suffixes = noteSuffixesIn(allText(view.content))
+    this.noteSuffixes = suffixes.length > 0 ? suffixes : undefined
     this.chars = (before?.chars ?? 0) + text.length
     this.positions = (before?.positions ?? 0) + view.positions
     this.images = before?.images === true || view.images === true

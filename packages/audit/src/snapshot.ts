@@ -99,16 +99,24 @@ export function keyOrder(value: unknown): string {
   return text
 }
 
-/** Whether any string in JSON-like data passes `test`. */
-export function someString(value: unknown, test: (text: string) => boolean): boolean {
-  if (typeof value === "string") return test(value)
-  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return false
-  if (Array.isArray(value)) {
-    for (const item of value) if (someString(item, test)) return true
-    return false
-  }
+const textDataUrl = /^data:text\/[^,]{0,100};base64,/
+
+/** The text of an uploaded text file, which the SDK or the provider decodes for the model. */
+function uploadedText(data: unknown): string {
+  if (typeof data === "string") return data + Buffer.from(data, "base64").toString()
+  if (data instanceof Uint8Array) return Buffer.from(data).toString()
+  return typeof data === "object" && data !== null ? Object.values(data).map(uploadedText).join("") : ""
+}
+
+/** Every key and string of JSON-like data with nothing between them, so that a word split over blocks is whole again. */
+export function allText(value: unknown): string {
+  if (typeof value === "string") return textDataUrl.test(value) ? uploadedText(value.split(",", 2)[1]) : value
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return ""
+  if (Array.isArray(value)) return value.length === 1 ? allText(value[0]) : value.map(allText).join("")
   const data = plain(value)
-  if (data !== value) return someString(data, test)
-  for (const key in value) if (someString((value as Tree)[key], test)) return true
-  return false
+  if (data !== value) return allText(data)
+  const tree = value as Tree
+  let text = typeof tree.mediaType === "string" && tree.mediaType.startsWith("text") ? uploadedText(tree.data) : ""
+  for (const key in tree) text += key + allText(tree[key])
+  return text
 }

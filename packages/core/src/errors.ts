@@ -1,3 +1,4 @@
+import { InvalidInputError } from "@warmline/layout/invalid-input"
 import * as Schema from "effect/Schema"
 
 const message = Schema.String
@@ -17,11 +18,7 @@ export class UnknownSectionError extends Schema.TaggedError<UnknownSectionError>
   known: Schema.Array(Schema.String),
 }) {}
 
-/** An id, a context, an option or a request that warmline cannot use. */
-export class InvalidInputError extends Schema.TaggedError<InvalidInputError>()("InvalidInputError", {
-  message,
-  section,
-}) {}
+export { InvalidInputError }
 
 /** A section's compute threw, ran out of time, or returned something that is not a section's text. */
 export class ComputeError extends Schema.TaggedError<ComputeError>()("ComputeError", {

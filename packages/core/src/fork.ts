@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect"
 import type { Engine, SessionRef, Visit } from "./engine.ts"
 import { SessionExistsError, type StoreError } from "./errors.ts"
+import { Ledger } from "./ledger/ledger.ts"
+import { itemsForFork } from "./ledger/retain.ts"
 import { emptyMemo, familyOf } from "./memo/update.ts"
 import { bulkDeadline } from "./store-call.ts"
 
@@ -29,7 +31,9 @@ export const forkSession = Effect.fnUntraced(function* (
   const source = yield* engine.ask(() => store.peek(space, parent.key, { log: true }), bulkDeadline)
   const local = engine.locals.get(parent.key)
   const unwritten = (local?.life === source?.life && local?.ledger?.unwritten) || []
-  const items = [...(source?.items ?? []), ...unwritten]
+  const ledger = new Ledger()
+  for (const item of [...(source?.items ?? []), ...unwritten]) ledger.add(item)
+  const items = itemsForFork(ledger)
   const blank = emptyMemo(target.index.epoch, familyOf(space.name, parent.key))
   const memo = { ...(source?.memo ?? blank), turns: undefined, forking: undefined }
 

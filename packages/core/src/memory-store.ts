@@ -17,7 +17,8 @@ import {
   type Store,
   sharedId,
 } from "./store.ts"
-import type { LogItem, SharedEntry } from "./stored.ts"
+import type { LogItem } from "./ledger/items.ts"
+import type { SharedEntry } from "./stored.ts"
 import { optionsGuard } from "./validate.ts"
 import { detach, sharedCacheShare, sharedWeight, textWeight } from "./weight.ts"
 

@@ -1,4 +1,6 @@
-import type { LogItem, Memo, Value } from "./stored.ts"
+import type { Tier } from "@warmline/layout/part"
+import type { LogItem } from "./ledger/items.ts"
+import type { Memo, Value } from "./stored.ts"
 import { itemOverhead, itemValues, memoOverhead, memoValues, textWeight, valueOverhead } from "./weight.ts"
 
 /** Adds up the heap that a memory store's sessions take. A `sign` of 1 adds something, and -1 takes it away. */
@@ -15,19 +17,24 @@ export class MemoryUsage {
     for (const item of items) {
       this.bytes += sign * itemOverhead(item)
       for (const value of itemValues(item)) this.#value(value, sign)
+      if (item.type === "baseline") for (const block of item.blocks) this.#text(block, block.tier, sign)
     }
   }
 
   #value(value: Value, sign: 1 | -1): void {
-    const { section, text, digest } = value
     this.bytes += sign * valueOverhead(value)
-    if (section.tier === "session" || text === null) {
+    this.#text(value, value.section.tier, sign)
+  }
+
+  #text(holder: Pick<Value, "text" | "digest">, tier: Tier, sign: 1 | -1): void {
+    const { text, digest } = holder
+    if (tier === "session" || text === null) {
       this.bytes += sign * textWeight(text)
       return
     }
     const shared = this.#sharedTexts.get(digest) ?? { text, users: 0 }
     // Equal text from two computes is two strings. It is counted once, so every value must point to the same one.
-    if (sign > 0) Reflect.set(value, "text", shared.text)
+    if (sign > 0) Reflect.set(holder, "text", shared.text)
     shared.users += sign
     if (shared.users === (sign > 0 ? 1 : 0)) this.bytes += sign * (200 + textWeight(text))
     if (shared.users > 0) this.#sharedTexts.set(digest, shared)

@@ -1,5 +1,6 @@
 import type { AuditRecord } from "@warmline/audit/record"
-import type { LogItem, Memo, SharedEntry } from "./stored.ts"
+import type { LogItem } from "./ledger/items.ts"
+import type { Memo, SharedEntry } from "./stored.ts"
 
 export type Awaitable<T> = T | PromiseLike<T>
 

@@ -1,6 +1,5 @@
 import type { Reset } from "@warmline/audit/outline"
 import type { Layer, Placement, Source, Tier } from "@warmline/layout/part"
-import type { Ttl } from "@warmline/models/cost"
 
 // Everything here is plain JSON, is never modified once made, and must stay readable by later releases.
 
@@ -67,6 +66,8 @@ export interface Memo {
   readonly clears?: number | undefined
   /** A fork has claimed this id, and has not finished its copy. */
   readonly forking?: true | undefined
+  /** By section name, the inputs of the values in a ledger from format 1, which did not keep them. */
+  readonly format1Inputs?: Readonly<Record<string, string>> | undefined
   readonly entries: readonly Entry[]
   /** For the latest few turn ids, the entries that would otherwise change within the turn. */
   readonly turns?: ReadonlyArray<{ readonly id: string; readonly entries: readonly Entry[] }> | undefined
@@ -85,63 +86,3 @@ export interface SharedEntry {
   readonly epoch: string
   readonly entry: Entry
 }
-
-/** The values that a conversation's system prompt was laid out from. */
-export interface BaselineItem {
-  readonly type: "baseline"
-  readonly id: string
-  readonly values: readonly Value[]
-}
-
-/** Text that warmline added to a history. */
-export interface Note {
-  /** It follows this many messages, counted from the last compaction block. */
-  readonly at: number
-  readonly role: "system" | "user"
-  readonly text: string
-  readonly values: readonly Value[]
-}
-
-/** What one request told the model, as a step from the checkpoint that it continued. */
-export interface CheckpointItem {
-  readonly type: "checkpoint"
-  readonly id: string
-  /** The digest of the history that was sent. */
-  readonly history: string
-  readonly baseline: string
-  /** The checkpoint whose notes come before these. */
-  readonly parent?: string | undefined
-  readonly notes?: readonly Note[] | undefined
-  /** Digests of what a reply's thinking is bound to besides the history: the system and tools, and the notes. */
-  readonly frame: string
-  readonly noted: string
-  /** Thinking was left out before this message, counted like `Note.at`. */
-  readonly thinkingFrom?: number | undefined
-  readonly cache: CacheState
-}
-
-/** What a request left in the provider's cache, for planning the next one's markers. */
-export interface CacheState {
-  readonly at: number
-  readonly model: string
-  /** The `Seen.prefix` of its last message. */
-  readonly prefix: string
-  readonly ttl: Ttl
-  /** The conversation has not paused since it was last written whole: when that was, and of what kind it then was. */
-  readonly spell?: { readonly since: number; readonly kind: string } | undefined
-  /** The lifetimes asked for the global and the group block. */
-  readonly shared?: readonly Ttl[] | undefined
-}
-
-/** The reply that a checkpoint's request got. */
-export interface ReplyItem {
-  readonly type: "reply"
-  readonly id: string
-  readonly checkpoint: string
-  readonly reply: string
-  /** The digest of the reply's compaction block. */
-  readonly compaction?: string | undefined
-}
-
-/** One fact in a session's ledger. Items with equal ids are interchangeable, so a repeat is harmless. */
-export type LogItem = BaselineItem | CheckpointItem | ReplyItem

@@ -1,5 +1,6 @@
+import type { LogItem } from "./ledger/items.ts"
 import { none } from "./resolved.ts"
-import { entriesOf, type LogItem, type Memo, type SharedEntry, type Value } from "./stored.ts"
+import { entriesOf, type Memo, type SharedEntry, type Value } from "./stored.ts"
 
 // Upper estimates of the heap that stored things take, for the bounds on caches. Tests compare them with the real heap.
 
@@ -47,10 +48,16 @@ export function itemValues(item: LogItem): readonly Value[] {
   return item.type === "checkpoint" && item.notes ? item.notes.flatMap((note) => note.values) : none
 }
 
-/** The weight of a log item apart from its values. */
+/** The weight of a log item apart from its values and blocks. */
 export function itemOverhead(item: LogItem): number {
   const notes = item.type === "checkpoint" ? item.notes : undefined
-  return (notes ?? none).reduce((sum, note) => sum + note.text.length, 400)
+  return (notes ?? none).reduce((sum, note) => sum + textWeight(note.text) + 500, item.type === "reply" ? 400 : 1_300)
+}
+
+/** The global block is left out, like the text of its values. */
+export function itemWeight(item: LogItem): number {
+  const blocks = item.type === "baseline" ? item.blocks.filter(({ tier }) => tier !== "global") : none
+  return blocks.reduce((sum, { text }) => sum + textWeight(text), itemOverhead(item) + valuesWeight(itemValues(item)))
 }
 
 /** Text that all sessions point to is left out. */

@@ -7,7 +7,7 @@ import { sessionRef } from "../src/session-id.ts"
 import { cluster, counter, read } from "./support.ts"
 
 const space = { name: "test", sessionTtl: 1e9, now: () => 1_000 }
-const baseline = (id) => ({ type: "baseline", id, values: [] })
+const baseline = (id) => ({ type: "baseline", id, blocks: [], values: [], tagSuffix: "" })
 
 test("nothing that only reads creates a session", async () => {
   const { worker, store } = cluster()
@@ -62,6 +62,8 @@ test("a replaced log starts a new ledger with the unwritten items, and a late re
   expect(local.ledger.unwritten).toHaveLength(1)
 })
 
+const checkpoint = { type: "checkpoint", id: "c", conversation: "c", history: "", baseline: "parent", cache: { at: 0 } }
+
 /** A session with a log, on a store whose write number `failing` of a fork fails, before or after it lands. */
 async function forkThatFailed(failing, lands) {
   const { worker, store } = cluster()
@@ -77,7 +79,7 @@ async function forkThatFailed(failing, lands) {
     store: { ...store, commit: flaky("commit"), append: flaky("append") },
   })
   await read(registry, "s")
-  store.append(space, "s/", store.peek(space, "s/").life, [baseline("parent")])
+  store.append(space, "s/", store.peek(space, "s/").life, [baseline("parent"), checkpoint])
   writes = 0
   await expect(registry.session("s").fork("child")).rejects.toMatchObject({ _tag: "StoreError" })
   const child = async () => [

@@ -1,5 +1,6 @@
 import { digest } from "./digest.ts"
-import { escapeText, sectionTag } from "./tags.ts"
+import { InvalidInputError } from "./invalid-input.ts"
+import { inSectionTag, sectionSuffix, tagAttributes } from "./tags.ts"
 
 export const layers = ["identity", "instructions", "output", "examples", "context"] as const
 export const tiers = ["global", "group", "session"] as const
@@ -40,8 +41,9 @@ export interface Frame {
   readonly order: number
   readonly source: Source | undefined
   readonly rank: number
-  readonly open: string
-  readonly close: string
+  /** The attributes of its tag. A part that has none needs no tag. */
+  readonly attributes: string
+  readonly bullet: string
   readonly id: string
   /** The frame that this one was last found to follow in layout order. Comparing names again would be slower. */
   follows: Frame | undefined
@@ -50,9 +52,9 @@ export interface Frame {
 export function frameOf(section: Omit<SectionText, "text">): Frame {
   const { layer = "context", tier = "session", order = 0, source } = section
   const name = section.name?.toWellFormed() ?? ""
-  const tagged = name !== "" || source !== undefined
-  const tag = tagged ? `${sectionTag({ name: name || undefined, source })}\n` : ""
-  const open = layer === "instructions" ? `${tag}- ` : tag
+  const attributes = tagAttributes({ name: name || undefined, source })
+  const bullet = layer === "instructions" ? "- " : ""
+  const open = attributes === "" ? bullet : `<section${attributes}>\n${bullet}`
   const rank = tiers.indexOf(tier) * layers.length + layers.indexOf(layer)
   return {
     name,
@@ -61,8 +63,8 @@ export function frameOf(section: Omit<SectionText, "text">): Frame {
     order,
     source,
     rank,
-    open,
-    close: tagged ? "\n</section>" : "",
+    attributes,
+    bullet,
     id: digest(`${rank}${open}`).slice(0, 12),
     follows: undefined,
   }
@@ -79,7 +81,7 @@ export class Part {
   /** A digest of the text alone. */
   readonly fingerprint: string
   readonly #frame: Frame
-  readonly #escaped: string
+  readonly #suffix: string
 
   /** `text` must have been through `cleanText`, and `fingerprint` must be its digest. */
   constructor(frame: Frame, text: string, fingerprint: string = digest(text)) {
@@ -91,7 +93,7 @@ export class Part {
     this.source = frame.source
     this.fingerprint = fingerprint
     this.#frame = frame
-    this.#escaped = escapeText(text)
+    this.#suffix = sectionSuffix(text)
     Object.freeze(this)
   }
 
@@ -101,7 +103,9 @@ export class Part {
 
   /** The text inside its tag. */
   render(): string {
-    return this.#frame.open + this.#escaped + this.#frame.close
+    const { attributes, bullet } = this.#frame
+    const text = bullet + this.text
+    return attributes === "" && this.#suffix === "" ? text : inSectionTag(attributes, text, this.#suffix)
   }
 }
 
@@ -125,11 +129,37 @@ function isLaidOut(sections: readonly SectionText[]): sections is readonly Part[
   return true
 }
 
-/** The sections that have text, in layout order. */
+function problemWith({ name, text, layer, tier, source, order }: SectionText): string | undefined {
+  if (typeof text !== "string" && text !== null) return "`text` must be a string, or null to leave it out."
+  if (name !== undefined && typeof name !== "string") return "`name` must be a string."
+  if (order !== undefined && !Number.isFinite(order)) return "`order` must be a finite number."
+  const choices = [
+    ["layer", layer, layers],
+    ["tier", tier, tiers],
+    ["source", source, sources],
+  ] as const
+  for (const [field, value, allowed] of choices) {
+    if (value === undefined || (allowed as readonly string[]).includes(value)) continue
+    return `Its \`${field}\` is ${JSON.stringify(value)}. Use one of: ${allowed.join(", ")}.`
+  }
+  return undefined
+}
+
+/** The sections that have text, in layout order. Throws `InvalidInputError`. */
 export function toParts(sections: readonly SectionText[]): readonly Part[] {
+  if (!Array.isArray(sections as unknown)) {
+    const message = "buildPrompt needs a list of `sections`. Give it the result of `await session.resolve(ctx)`."
+    throw new InvalidInputError({ message })
+  }
   if (isLaidOut(sections)) return sections
   const parts = sections.flatMap((section) => {
     if (section instanceof Part) return [section]
+    const problem = problemWith(section ?? {})
+    if (problem) {
+      const name = typeof section?.name === "string" ? section.name : undefined
+      const message = `Section ${JSON.stringify(name ?? "(unnamed)")} cannot be laid out. ${problem}`
+      throw new InvalidInputError({ section: name, message })
+    }
     const text = cleanText(section.text)
     return text === null ? [] : [new Part(frameOf(section), text)]
   })

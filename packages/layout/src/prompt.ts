@@ -22,7 +22,8 @@ export interface PromptInput {
   readonly userSections?: readonly SectionText[]
 }
 
-function build({ sections, userSections }: PromptInput): Prompt {
+function build(input: PromptInput): Prompt {
+  const { sections, userSections } = input ?? {}
   const { text, blocks, fingerprint, prefixFingerprint } = lay(toParts(sections))
   const rendered = userSections?.length ? toParts(userSections).map((part) => part.render()) : undefined
   return { text, blocks, fingerprint, prefixFingerprint, userText: rendered?.join("\n\n") ?? "" }

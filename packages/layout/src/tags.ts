@@ -1,33 +1,52 @@
-const sectionTags = /<(?=\s*\/?\s*(?:section|system-update|context-update)(?![\w-]))/gi
-const noteTags = /<(?=\s*\/?\s*(?:system|context)-update(?![\w-]))/gi
-const exampleTags = /<(?=\s*\/?\s*(?:user|assistant)(?![\w-]))/gi
+import { hash } from "node:crypto"
 
-/** Defuses the tags that give a prompt its structure, so that text can neither close nor forge one. */
-export function escapeText(text: string): string {
-  return text.includes("<") ? text.replace(sectionTags, "&lt;") : text
+// Text is never escaped. Where it holds something like the tag around it, that tag gets a suffix which the text lacks.
+// Each pattern matches a run of spaces in one way only, so that scanning takes linear time.
+
+const structuralTag = /<\s*(?:\/\s*)?(?:section|system-update|context-update)\b/i
+const exampleTag = /<\s*(?:\/\s*)?(?:user|assistant)\b/i
+
+/** A dash and eight hex digits for the name of a tag. It is made from `seed`, and is never one that is taken. */
+export function tagSuffix(seed: string, isTaken: (suffix: string) => boolean): string {
+  const digits = hash("sha256", seed)
+  const suffix = `-${digits.slice(0, 8)}`
+  return isTaken(suffix) ? tagSuffix(digits, isTaken) : suffix
 }
 
-/** Whether text in a history could pass for one of warmline's notes. */
-export function forgesNote(text: string): boolean {
-  return text.includes("<") && text.search(noteTags) >= 0
+function suffixFor(text: string, tag: RegExp): string {
+  if (!text.includes("<") || !tag.test(text)) return ""
+  const lowered = text.toLowerCase()
+  return tagSuffix(text, (suffix) => lowered.includes(suffix))
 }
 
-export function defuseNotes(text: string): string {
-  return text.replace(noteTags, "&lt;")
+/** What follows `section` in the tags around this text. It is empty for text that could not close a plain tag. */
+export function sectionSuffix(text: string): string {
+  return suffixFor(text, structuralTag)
 }
 
-/** An opening `<section>` tag. Attributes that are undefined are left out. */
-export function sectionTag(attributes: Readonly<Record<string, string | undefined>>): string {
-  let tag = "<section"
-  for (const key in attributes) {
-    const value = attributes[key]
-    if (value !== undefined) tag += ` ${key}="${value.replace(/[&"<>\r\n]/g, (char) => `&#${char.charCodeAt(0)};`)}"`
-  }
-  return `${tag}>`
+/** Attributes as they stand in a tag, each after a space. Those that are undefined are left out. */
+export function tagAttributes(attributes: Readonly<Record<string, string | undefined>>): string {
+  const quote = (value: string): string => value.replace(/[&"<>\r\n]/g, (char) => `&#${char.charCodeAt(0)};`)
+  return Object.entries(attributes)
+    .map(([key, value]) => (value === undefined ? "" : ` ${key}="${quote(value)}"`))
+    .join("")
+}
+
+/** `text` between section tags that it cannot close. */
+export function inSectionTag(attributes: string, text: string, suffix: string = sectionSuffix(text)): string {
+  return `<section${suffix}${attributes}>\n${text}\n</section${suffix}>`
 }
 
 /** The text of one section in the examples layer: a user message and the reply it should get. */
 export function exampleText(user: string, assistant: string): string {
-  const quote = (text: string): string => text.replace(exampleTags, "&lt;")
-  return `<user>\n${quote(user)}\n</user>\n<assistant>\n${quote(assistant)}\n</assistant>`
+  const suffix = suffixFor(`${user}\n${assistant}`, exampleTag)
+  return `<user${suffix}>\n${user}\n</user${suffix}>\n<assistant${suffix}>\n${assistant}\n</assistant${suffix}>`
+}
+
+const noteTag = /update(-[0-9a-f]{8})|<\s*(?:\/\s*)?(?:system|context)-update(?![\w-])/gi
+
+/** The suffixes of the note tags that a text names. A tag without one counts as the empty suffix. */
+export function noteSuffixesIn(text: string): string[] {
+  if (!/update/i.test(text)) return []
+  return [...new Set(Array.from(text.matchAll(noteTag), ([, suffix = ""]) => suffix.toLowerCase()))]
 }

@@ -1,42 +1,44 @@
 import type { SectionState } from "@warmline/audit/outline"
-import { baselineBlocks } from "@warmline/core/ledger/wording"
+import type { BaselineItem, SentBlock } from "@warmline/core/ledger/items"
 import { stateOf } from "@warmline/core/recorder"
-import type { BaselineItem } from "@warmline/core/stored"
 import { digest } from "@warmline/layout/digest"
-import type { Tier } from "@warmline/layout/part"
 import { LRUCache } from "lru-cache"
 
-export interface SystemBlock {
-  readonly tier: Tier
-  readonly text: string
+export interface SystemBlock extends SentBlock {
   readonly sections: readonly SectionState[]
   /** A digest of this block and those before it. */
   readonly prefix: string
 }
 
-/** The system prompts of recent baselines. Keeping one for every session would double their memory. */
+/** The system prompts of baselines. Sessions hold one copy of each shared block, and the audit describes it once. */
 export class Baselines {
-  readonly #recent = new LRUCache<string, readonly SystemBlock[]>({
-    maxSize: 16_000_000,
-    sizeCalculation: (blocks) => blocks.reduce((size, block) => size + block.text.length, 8_000),
-  })
-  /** Shared blocks by prefix, so that sessions hold one copy and the audit describes it once. */
-  readonly #shared = new LRUCache<string, SystemBlock>({
+  readonly #described = new WeakMap<BaselineItem, readonly SystemBlock[]>()
+  readonly #shared = new LRUCache<string, { readonly block: SentBlock; sections?: readonly SectionState[] }>({
     maxSize: 8_000_000,
-    sizeCalculation: ({ text }) => text.length + 8_000,
+    sizeCalculation: ({ block }) => block.text.length * 2 + 8_000,
   })
 
-  blocks({ id, values }: BaselineItem): readonly SystemBlock[] {
-    let blocks = this.#recent.get(id)
-    if (blocks) return blocks
+  /** The copy of a block that other sessions hold, or else the block itself. */
+  readonly share = (block: SentBlock): SentBlock => this.#entry(block).block
+
+  blocks(baseline: BaselineItem): readonly SystemBlock[] {
     let prefix = ""
-    blocks = baselineBlocks(values).map(({ tier, text, values }) => {
-      prefix = digest(prefix + text)
-      const block = this.#shared.get(prefix) ?? { tier, text, sections: values.map(stateOf), prefix }
-      if (tier !== "session") this.#shared.set(prefix, block)
-      return block
-    })
-    this.#recent.set(id, blocks)
+    const blocks =
+      this.#described.get(baseline) ??
+      baseline.blocks.map((block) => {
+        const entry = this.#entry(block)
+        entry.sections ??= baseline.values.filter(({ section }) => section.tier === block.tier).map(stateOf)
+        prefix = digest(prefix + block.digest)
+        return { ...block, sections: entry.sections, prefix }
+      })
+    this.#described.set(baseline, blocks)
     return blocks
+  }
+
+  #entry(block: SentBlock): { readonly block: SentBlock; sections?: readonly SectionState[] } {
+    if (block.tier === "session") return { block }
+    const entry = this.#shared.get(block.digest) ?? { block }
+    this.#shared.set(block.digest, entry)
+    return entry
   }
 }

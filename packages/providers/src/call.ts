@@ -1,16 +1,16 @@
-import { randomUUID } from "node:crypto"
 import { see } from "@warmline/audit/history"
 import type { Outcome } from "@warmline/audit/outline"
 import { finishCall } from "@warmline/audit/record"
 import type { Local } from "@warmline/core/engine"
 import type { InvalidInputError } from "@warmline/core/errors"
+import type { CheckpointItem } from "@warmline/core/ledger/items"
 import { journalFor } from "@warmline/core/ledger/journal"
 import { replyItem } from "@warmline/core/ledger/match"
+import type { Present } from "@warmline/core/ledger/revoke"
 import { runTurn, type TurnError } from "@warmline/core/memo/turn"
 import { familyOf } from "@warmline/core/memo/update"
 import { deliver } from "@warmline/core/recorder"
 import type { Workings } from "@warmline/core/session"
-import type { CheckpointItem, Value } from "@warmline/core/stored"
 import { attempt } from "@warmline/core/validate"
 import { modelFor } from "@warmline/models/model"
 import type { Model } from "@warmline/models/table"
@@ -35,7 +35,7 @@ export interface Call<Message, Tool> extends Composed<Message, Tool> {
 
 function handlingOf(
   { decision, cache, omitted }: Omit<Composed<never, never>, "wire">,
-  values: readonly Value[],
+  { values }: Present,
   errors: Handling["errors"],
 ): Handling {
   const failed = errors.flatMap((error) => (error._tag === "ComputeError" ? [error.section] : []))
@@ -44,7 +44,7 @@ function handlingOf(
     deferred: decision.deferred,
     rewritten: decision.rewritten,
     omitted: {
-      sections: failed.filter((name) => !values.some(({ section }) => section.name === name)),
+      sections: failed.filter((name) => values.get(name)?.failed),
       thinking: omitted,
     },
     ttl: cache.ttl,
@@ -71,17 +71,26 @@ export const beginCall = Effect.fnUntraced(function* <Message, Tool>(
   const digests = yield* attempt<Digests, InvalidInputError>(() => trafficOf(engine).read(session.key, reading))
   const turn = yield* runTurn(engine, { session, ctx, turn: intent.turn, ledger: true })
   const { local, memo } = turn
-  const { ledger, write } = journalFor(engine, session, turn)
-  const values = turn.plan.kept.concat(turn.added)
+  const { ledger, present, write } = journalFor(engine, session, turn, digests.messages)
   const model = modelFor(reading.model, engine.models)
-  const composed = compose({ workings, reading, digests, intent, ledger, values, memo, model, now: engine.space.now() })
+  const composed = compose({
+    workings,
+    reading,
+    digests,
+    intent,
+    ledger,
+    present,
+    memo,
+    model,
+    now: engine.space.now(),
+  })
   const { decision, cache, draft } = composed
 
-  const checkpoint: CheckpointItem = { ...decision.checkpoint, id: randomUUID(), cache }
+  const checkpoint: CheckpointItem = { ...decision.checkpoint, cache }
   const items = ledger.baseline(decision.baseline.id) ? [checkpoint] : [decision.baseline, checkpoint]
-  const unstored = intent.purpose ? [] : yield* write(items)
+  const unstored = intent.purpose ? [] : yield* write([...decision.presumed, ...items])
   yield* engine.tolerate(unstored)
-  const handling = handlingOf(composed, values, [...turn.errors, ...unstored])
+  const handling = handlingOf(composed, present, [...turn.errors, ...unstored])
   const last = digests.messages[decision.length - 1]
 
   let receipt: Receipt | undefined

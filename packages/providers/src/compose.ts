@@ -1,13 +1,19 @@
+import { randomUUID } from "node:crypto"
+import { see } from "@warmline/audit/history"
 import type { Delivery, Marker } from "@warmline/audit/outline"
 import { type CallDraft, describeCall } from "@warmline/audit/record"
 import type { Engine } from "@warmline/core/engine"
+import { InvalidInputError } from "@warmline/core/errors"
 import { type Decision, decide } from "@warmline/core/ledger/decide"
+import type { CacheState } from "@warmline/core/ledger/items"
 import type { Ledger } from "@warmline/core/ledger/ledger"
 import { original } from "@warmline/core/ledger/match"
+import type { Present } from "@warmline/core/ledger/revoke"
 import type { Describe } from "@warmline/core/ledger/wording"
 import { stateOf } from "@warmline/core/recorder"
 import type { Workings } from "@warmline/core/session"
-import type { CacheState, Memo, Value } from "@warmline/core/stored"
+import type { Memo } from "@warmline/core/stored"
+import { kindOf } from "@warmline/core/validate"
 import { ttlMillis } from "@warmline/models/cost"
 import { modelFor } from "@warmline/models/model"
 import type { Model } from "@warmline/models/table"
@@ -26,7 +32,7 @@ export interface Situation<Message, Tool> {
   readonly digests: Digests
   readonly intent: Intent
   readonly ledger: Ledger
-  readonly values: readonly Value[]
+  readonly present: Present
   readonly memo: Memo | undefined
   readonly model: Model
   readonly now: number
@@ -45,8 +51,15 @@ export interface Composed<Message, Tool> {
 function describer(engine: Engine): Describe {
   return (name, previous, current) => {
     try {
-      const wording = engine.catalog.get(name)?.describeChange?.(previous, current)
-      return typeof wording === "string" ? wording : null
+      const wording: unknown = engine.catalog.get(name)?.describeChange?.(previous, current)
+      if (typeof wording === "string" || wording === null || wording === undefined) return wording ?? null
+      // A promise that rejects is reported like a throw.
+      const message = `The describeChange of section ${JSON.stringify(name)} returned ${kindOf(wording)}, so the section was sent whole. Return a string or null, and not in a promise.`
+      Promise.resolve(wording).then(
+        () => engine.onError(new InvalidInputError({ section: name, message })),
+        engine.onError,
+      )
+      return null
     } catch (error) {
       engine.onError(error as Error)
       return null
@@ -55,13 +68,19 @@ function describer(engine: Engine): Describe {
 }
 
 function askLedger<Message, Tool>(situation: Situation<Message, Tool>): Decision {
-  const { reading, digests, intent, ledger, values, model } = situation
+  const { reading, digests, intent, ledger, present, model } = situation
   const { engine } = situation.workings
   // A retry on another model has to repeat the body that the first one got.
   const spelledFor = reading.mode === "repeat" ? original(ledger, digests.messages)?.item.cache.model : undefined
   return decide(ledger, {
+    id: randomUUID(),
     history: digests.messages,
-    values,
+    present,
+    noteSuffixes: digests.noteSuffixes,
+    share: trafficOf(engine).baselines.share,
+    digestAlone: (index) =>
+      (reading.messages[index] && see(reading.format.messageShape, reading.messages[index], undefined).history) ||
+      undefined,
     frame: `${digests.tools.at(-1)?.history} ${digests.system.at(-1)?.history}`,
     model: { ...(spelledFor ? modelFor(spelledFor, engine.models) : model), ...reading.accepts },
     mode: intent.purpose === "pre-warm" ? "closed" : reading.mode,
@@ -81,7 +100,7 @@ function measure(digests: Digests, blocks: readonly SystemBlock[]): Sizes {
 
 function lifetimesFor<Message, Tool>(
   { workings, reading, digests, intent, ledger, model, now }: Situation<Message, Tool>,
-  { previous, checkpoint }: Decision,
+  { previous, checkpoint, cause }: Decision,
   blocks: readonly SystemBlock[],
   sizes: Sizes,
 ): Lifetimes {
@@ -93,7 +112,7 @@ function lifetimesFor<Message, Tool>(
     return { ...before.cache, ttls: { global, group, session: ttl } }
   }
   const above = `${reading.model} ${digests.tools.at(-1)?.prefix} ${digests.system.at(-1)?.prefix}`
-  const reframed = before !== undefined && before.frame !== checkpoint.frame
+  const reframed = before !== undefined && (before.frame !== checkpoint.frame || cause !== undefined)
   const { pauses, alive } = trafficOf(workings.engine)
   const kept = alive.get(workings.session.key)
   const circumstances = {
@@ -135,7 +154,7 @@ function describe<Message, Tool>(
     system: [...reading.system.map(({ text }, index) => ({ text, identity: digests.system[index] })), ...sent.blocks],
     messages: { items: reading.messages, shape: format.messageShape, seen: digests.messages },
     // Only a call that was answered has left a record.
-    recorded: previous?.reply === undefined ? undefined : previous.item.cache.prefix,
+    recorded: previous?.reply && !previous.reply.presumed ? previous.item.cache.prefix : undefined,
     markers: sent.markers,
     delivery: sent.delivery,
   })
@@ -143,7 +162,7 @@ function describe<Message, Tool>(
 
 /** Makes the request to send, and the audit's description of it. It does no I/O. */
 export function compose<Message, Tool>(situation: Situation<Message, Tool>): Composed<Message, Tool> {
-  const { reading, digests, intent, values, memo, now } = situation
+  const { reading, digests, intent, present, memo, now } = situation
   const history = digests.messages
   const decision = askLedger(situation)
   const blocks = trafficOf(situation.workings.engine).baselines.blocks(decision.baseline)
@@ -169,9 +188,10 @@ export function compose<Message, Tool>(situation: Situation<Message, Tool>): Com
     shared: [ttls.global, ttls.group],
   }
   const delivery = {
-    current: values.filter(({ text }) => text !== null).map(stateOf),
+    current: [...present.values.values()].filter(({ text }) => text !== null).map(stateOf),
     notes: decision.told,
     rewritten: decision.rewritten,
+    rewriteCause: decision.cause,
     continued: decision.continued,
     thinkingFrom: woven.omitted > 0 ? decision.thinkingFrom : 0,
     reset: memo?.reset,

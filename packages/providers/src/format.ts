@@ -1,5 +1,7 @@
 import type { Shape } from "@warmline/audit/history"
 import type { Outline, Provider } from "@warmline/audit/outline"
+import { InvalidInputError } from "@warmline/core/errors"
+import { kindOf } from "@warmline/core/validate"
 import type { Ttl } from "@warmline/models/cost"
 import type { Model } from "@warmline/models/table"
 
@@ -38,6 +40,8 @@ export interface Reading<Message, Tool> extends Pick<Outline, "settings" | "offs
   readonly accepts?: Partial<Model> | undefined
   /** The tools in the cached prefix, in canonical order. */
   readonly tools: readonly Tool[]
+  /** The tools that the model sees only once it has searched for them. */
+  readonly deferredTools: readonly Tool[]
   readonly system: readonly OwnSystemBlock[]
   readonly messages: readonly Message[]
   /** See the ledger's `Request.mode`. */
@@ -70,6 +74,16 @@ export function sortTools<Tool>(tools: readonly Tool[], nameOf: (tool: Tool) => 
   })
 }
 
+/** Throws `InvalidInputError` unless a field of a request is absent or a list of objects. */
+export function checkObjects(field: string, value: unknown, expected = "a list of objects"): void {
+  if (value === undefined || value === null) return
+  const at = Array.isArray(value) ? value.findIndex((item) => typeof item !== "object" || item === null) : undefined
+  if (at === -1) return
+  const found =
+    at === undefined ? `\`${field}\` is ${kindOf(value)}` : `\`${field}[${at}]\` is ${kindOf((value as unknown[])[at])}`
+  throw new InvalidInputError({ message: `The request's ${found}. Make \`${field}\` ${expected}.` })
+}
+
 /** How many items at the start of a list pass `test`. */
 export function countLeading<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
   const index = items.findIndex((item) => !test(item))
@@ -86,7 +100,9 @@ export function mapStrings<T>(value: T, clean: (text: string) => string): T {
   if (typeof value === "string") return clean(value) as T
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, clean)) as T
   if (typeof value !== "object" || value === null || value instanceof Uint8Array || "toJSON" in value) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, clean)])) as T
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key.toWellFormed(), mapStrings(item, clean)]),
+  ) as T
 }
 
 /** Literal parameters are inferred as read-only, which keeps `role: "user"` exact. The SDK wants them writable. */

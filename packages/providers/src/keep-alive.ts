@@ -62,6 +62,9 @@ export function keepAlive(
   }
   /** Another worker may have cleared, ended or continued the conversation. */
   const stillIdle = async (): Promise<boolean> => {
+    // Opening a session that was erased would create it again.
+    const found = await run(engine.ask(() => engine.store.peek(engine.space, session.key)))
+    if (found?.life !== local.life) return false
     const { state, local: now } = await run(engine.open(session, true))
     return state.life === local.life && state.memo?.reset?.count === resets && (now.ledger?.latest ?? 0) <= entry.latest
   }

@@ -1,4 +1,4 @@
-import type { CacheState } from "@warmline/core/stored"
+import type { CacheState } from "@warmline/core/ledger/items"
 import type { Tier } from "@warmline/layout/part"
 import { estimateTokens } from "@warmline/layout/tokens"
 import { type Ttl, ttlMillis } from "@warmline/models/cost"

@@ -1,10 +1,12 @@
 import { HistoryReader, type Seen } from "@warmline/audit/history"
 import { systemShape } from "@warmline/audit/outlining"
+import { allText } from "@warmline/audit/snapshot"
 import { reached } from "@warmline/core/ending"
 import type { Engine } from "@warmline/core/engine"
 import { InvalidInputError } from "@warmline/core/errors"
 import { isBaseline } from "@warmline/core/ledger/wording"
 import { messageOf } from "@warmline/core/validate"
+import { noteSuffixesIn } from "@warmline/layout/tags"
 import { Baselines } from "./baseline.ts"
 import type { Reading } from "./format.ts"
 import { Pauses } from "./pauses.ts"
@@ -14,6 +16,8 @@ export interface Digests {
   readonly tools: readonly Seen[]
   readonly system: readonly Seen[]
   readonly messages: readonly Seen[]
+  /** The suffixes of the note tags that the request names outside its messages. */
+  readonly noteSuffixes: readonly string[]
 }
 
 export interface KeptAlive {
@@ -46,7 +50,8 @@ export class Traffic {
   }
 
   /** Throws `InvalidInputError`. */
-  read<Message, Tool>(session: string, { format, tools, system, messages }: Reading<Message, Tool>): Digests {
+  read<Message, Tool>(session: string, reading: Reading<Message, Tool>): Digests {
+    const { format, system, messages, settings } = reading
     if (system.some(({ text }) => isBaseline(text))) {
       const message =
         "The request has warmline's sections already. Use one adapter for a request, and give it your own " +
@@ -56,16 +61,15 @@ export class Traffic {
     const reader = this.#messages.get(format.name) ?? new HistoryReader()
     this.#messages.set(format.name, reader)
     try {
-      return {
-        // Sessions mostly have the same tools, so these are not kept by session.
-        tools: this.#tools.read(`${format.name} ${tools.length}`, format.toolShape, tools),
-        system: this.#system.read(
-          session,
-          systemShape,
-          system.map(({ text }) => text),
-        ),
-        messages: reader.read(session, format.messageShape, messages),
-      }
+      // Sessions mostly have the same tools, so these are not kept by session.
+      const [tools = [], deferred = []] = [reading.tools, reading.deferredTools].map((list, index) =>
+        this.#tools.read(`${format.name} ${index} ${list.length}`, format.toolShape, list),
+      )
+      const texts = system.map(({ text }) => text)
+      const own = this.#system.read(session, systemShape, texts)
+      const named = [...tools, ...deferred, ...own].flatMap(({ noteSuffixes = [] }) => noteSuffixes)
+      const noteSuffixes = named.concat(noteSuffixesIn(allText(Object.values(settings))))
+      return { tools, system: own, messages: reader.read(session, format.messageShape, messages), noteSuffixes }
     } catch (error) {
       throw new InvalidInputError({ message: `The request's messages or tools are malformed: ${messageOf(error)}` })
     }

@@ -1,6 +1,5 @@
 import type { Seen } from "@warmline/audit/history"
 import type { Decision } from "@warmline/core/ledger/decide"
-import { defuseNotes } from "@warmline/layout/tags"
 import type { Format } from "./format.ts"
 
 /** The history as it is to be sent, before markers. The three lists run in step. */
@@ -15,14 +14,16 @@ export interface Woven<Message> {
 }
 
 const wellFormed = (text: string): string => text.toWellFormed()
-const harmless = (text: string): string => defuseNotes(text.toWellFormed())
+/** A conversation from format 1 goes on with the bytes that it was sent then. */
+const escapedAsInFormat1 = (text: string): string =>
+  text.replace(/<(?=\s*(?:\/\s*)?(?:system|context)-update(?![\w-]))/gi, "&lt;")
 
-/** Puts the ledger's notes into a history, and takes out what would be refused or could pass for a note. */
+/** Puts the ledger's notes into a history, and takes out what would be refused. */
 export function weave<Message, Tool>(
   format: Format<Message, Tool>,
   history: readonly Message[],
   seen: readonly Seen[],
-  { notes, thinkingFrom }: Pick<Decision, "notes" | "thinkingFrom">,
+  { notes, thinkingFrom, escapedBefore }: Pick<Decision, "notes" | "thinkingFrom" | "escapedBefore">,
 ): Woven<Message> {
   const after = new Map<number, Array<Decision["notes"][number]>>()
   for (const note of notes) {
@@ -46,7 +47,10 @@ export function weave<Message, Tool>(
       shift += format.messageShape(message).positions - facts.positions + (seen[index - 1]?.positions ?? 0)
       omitted++
     }
-    if (facts.unsafe) message = format.mapText(message, facts.role === "user" ? harmless : wellFormed)
+    if (facts.illFormed) message = format.mapText(message, wellFormed)
+    if (index < escapedBefore && facts.noteSuffixes && facts.role === "user") {
+      message = format.mapText(message, escapedAsInFormat1)
+    }
     messages.push(message)
     sources.push(index)
     positions.push(facts.positions + shift)

@@ -129,7 +129,12 @@ describe("the SDK's calls", () => {
     for (const [call, words] of [
       [() => prepare(session, ctx, {}), "`model`"],
       [() => prepare("s", ctx, params()), "registry.session"],
-      [() => prepare(session, ctx, params({ messages: [null] })), "malformed"],
+      [() => prepare(session, ctx, params({ messages: [null] })), "`messages[0]` is null"],
+      [() => prepare(session, ctx, params({ messages: [user([null])] })), "`messages[0].content[0]` is null"],
+      [() => prepare(session, ctx, params({ tools: [null] })), "`tools[0]` is null"],
+      [() => prepare(session, ctx, params({ tools: {} })), "`tools` is an object"],
+      [() => prepare(session, ctx, params({ system: 3 })), "`system` is a number"],
+      [() => prepare(session, ctx, params({ system: [{ text: 3 }] })), "`system` has no text"],
       [() => prepare(session, ctx, params({ messages: [circular] })), "circular"],
       [async () => prepare(session, ctx, (await prepare(session, ctx, params())).params), "sections already"],
       [() => prepare(session, ctx, params(), { ttl: "2h" }), "ttl"],

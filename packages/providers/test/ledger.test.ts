@@ -56,9 +56,7 @@ function createApp(driver, firstModel) {
     const call = { ...sent, request: driver.read(sent.request) }
     expect(receipt.usage).toEqual(sent.usage)
     const told = believed(visible(call.request))
-    for (const name of receipt.deferred) for (const values of [told, expected]) delete values[name]
-    expect(told).toEqual(expected)
-    expect(receipt.deferred.length === 0 || messages.at(-1).role === "assistant").toBe(true)
+    expect([told, receipt.deferred]).toEqual([expected, []])
     const trusted = [...call.request.system, ...call.request.messages.filter(({ role }) => role === "system")]
     expect(JSON.stringify(trusted)).not.toContain("docs ")
     expect(JSON.stringify(sent.request).match(/secret \d+/g)).toEqual([world.expected().secret])

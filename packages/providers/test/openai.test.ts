@@ -114,7 +114,7 @@ describe("a compatible server", () => {
     await send(user("Hi"))
     state.queue = "queue 1"
     await send(user("Hi"), assistant("Understood."), user("So?"))
-    expect([count("queue 0"), count("So?\\n\\n<system-update>"), count("queue 1")]).toEqual([1, 1, 1])
+    expect([count("queue 0"), count("So?\\n\\n<system-update-"), count("queue 1")]).toEqual([1, 1, 1])
   })
 
   it("is assumed or not as `server` says", async () => {

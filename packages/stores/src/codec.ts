@@ -1,8 +1,10 @@
 import { crc32, deflateRawSync, inflateRawSync } from "node:zlib"
-import type { Declared, Entry, LogItem, Memo, Value } from "@warmline/core/stored"
+import type { Declared, Entry, Memo, Value } from "@warmline/core/stored"
 import { digest } from "@warmline/layout/digest"
 import { LRUCache } from "lru-cache"
-import type { Guard, Stored, StoredItem, StoredMemo } from "./schema.ts"
+import { format } from "./backend.ts"
+import { migrateMemo } from "./format-1.ts"
+import type { Guard, Stored, StoredMemo } from "./schema.ts"
 
 const longestPlain = 1024
 const quickly = { level: 1, memLevel: 5, chunkSize: 2048 }
@@ -50,13 +52,7 @@ export function withoutText<V extends Value>({ text: _, ...rest }: V): Stored<V>
 
 export function packMemo(memo: Memo): string {
   const turns = memo.turns?.map((turn) => ({ ...turn, entries: turn.entries.map(withoutText) }))
-  return pack({ ...memo, entries: memo.entries.map(withoutText), turns } satisfies StoredMemo)
-}
-
-/** A log item keeps its private text inside it, since the memo drops a text as soon as it is replaced. */
-export function packItem(item: LogItem): string {
-  if (item.type !== "baseline") return pack(item)
-  return pack({ ...item, values: item.values.map((value) => (isPrivate(value) ? value : withoutText(value))) })
+  return pack({ ...memo, format, entries: memo.entries.map(withoutText), turns } satisfies StoredMemo)
 }
 
 /** Finds the text of a stored value. */
@@ -89,16 +85,10 @@ export class Restorer {
   memo(stored: StoredMemo, textOf: TextOf): Memo {
     const restore = (entries: ReadonlyArray<Stored<Entry>>): Entry[] =>
       entries.flatMap((entry) => this.entry(entry, textOf) ?? [])
-    const { turns, ...rest } = stored
-    const memo = { ...rest, entries: restore(stored.entries) }
+    const { turns, format, ...rest } = stored
+    const restored = { ...rest, entries: restore(stored.entries) }
+    const memo = format === undefined ? migrateMemo(restored) : restored
     return turns ? { ...memo, turns: turns.map((turn) => ({ ...turn, entries: restore(turn.entries) })) } : memo
-  }
-
-  /** Undefined for a baseline that lacks a text: part of one would be a prompt that was never sent. */
-  item(stored: StoredItem, textOf: TextOf): LogItem | undefined {
-    if (stored.type !== "baseline") return stored
-    const values = stored.values.flatMap((value) => this.value<Value>(value, textOf) ?? [])
-    return values.length === stored.values.length ? { ...stored, values } : undefined
   }
 }
 

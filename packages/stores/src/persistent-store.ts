@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises"
 import type { AuditRecord } from "@warmline/audit/record"
 import { StoreError } from "@warmline/core/errors"
+import type { LogItem } from "@warmline/core/ledger/items"
 import {
   type Announced,
   type Known,
@@ -13,10 +14,11 @@ import {
   type Store,
   sharedId,
 } from "@warmline/core/store"
-import { entriesOf, type LogItem, type Memo, type SharedEntry } from "@warmline/core/stored"
+import { entriesOf, type Memo, type SharedEntry } from "@warmline/core/stored"
 import { chunksOf } from "effect/Array"
 import { type Backend, type Held, type LogWrite, lifetime, type SharedRow, type Summary } from "./backend.ts"
-import { hasSharedText, pack, packItem, packMemo, Restorer, unpack, withoutText } from "./codec.ts"
+import { hasSharedText, pack, packMemo, Restorer, unpack, withoutText } from "./codec.ts"
+import { packItem, sharedBlocks } from "./item-codec.ts"
 import { readRecords } from "./records.ts"
 import { isShared } from "./schema.ts"
 import { distrust, privateTexts, SessionReader } from "./session-reader.ts"
@@ -214,7 +216,7 @@ export class EncodedStore implements PersistentStore {
 
   /** Stores the shared texts that the items point to, and packs the items. */
   async #logWrite(space: Space, items: readonly LogItem[]): Promise<LogWrite> {
-    const shared = items.flatMap((item) => (item.type === "baseline" ? item.values.filter(hasSharedText) : []))
+    const shared = items.flatMap(sharedBlocks)
     await this.#texts.keep(space, shared)
     return { items: items.map(packItem), pins: shared.map((value) => value.digest) }
   }

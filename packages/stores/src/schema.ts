@@ -1,4 +1,5 @@
-import type { BaselineItem, CheckpointItem, Entry, Memo, ReplyItem, Value } from "@warmline/core/stored"
+import type { BaselineItem, CheckpointItem, Note, ReplyItem, SentBlock, ToldValue } from "@warmline/core/ledger/items"
+import type { Entry, Memo, Value } from "@warmline/core/stored"
 import { layers, sources, tiers } from "@warmline/layout/part"
 import * as Schema from "effect/Schema"
 
@@ -8,6 +9,8 @@ import * as Schema from "effect/Schema"
 export type Stored<V extends Value> = Omit<V, "text"> & { readonly text?: string | null | undefined }
 
 export interface StoredMemo extends Omit<Memo, "entries" | "turns"> {
+  /** Absent from format 1. */
+  readonly format?: number | undefined
   readonly entries: ReadonlyArray<Stored<Entry>>
   readonly turns?: ReadonlyArray<{ readonly id: string; readonly entries: ReadonlyArray<Stored<Entry>> }> | undefined
 }
@@ -17,8 +20,21 @@ export interface StoredShared {
   readonly entry: Stored<Entry>
 }
 
+/** `place` is where its text stands in the block or the note that was sent. */
+export type StoredToldValue = Stored<ToldValue> & { readonly place?: readonly [start: number, end: number] | undefined }
+
+/** What is optional here and not in a `LogItem` is absent from format 1. */
 export type StoredItem =
-  (Omit<BaselineItem, "values"> & { readonly values: ReadonlyArray<Stored<Value>> }) | CheckpointItem | ReplyItem
+  | (Pick<BaselineItem, "type" | "id"> & {
+      readonly values: readonly StoredToldValue[]
+      readonly blocks?: ReadonlyArray<Omit<SentBlock, "text"> & { readonly text?: string | undefined }> | undefined
+      readonly tagSuffix?: string | undefined
+    })
+  | (Omit<CheckpointItem, "notes" | "conversation"> & {
+      readonly notes?: ReadonlyArray<Omit<Note, "values"> & { readonly values: readonly StoredToldValue[] }> | undefined
+      readonly conversation?: string | undefined
+    })
+  | ReplyItem
 
 const { String: text, Finite: number, optional, Literal, Literals, Struct } = Schema
 const list = Schema.Array
@@ -53,6 +69,8 @@ const entry = Struct({
 })
 
 const memo = Struct({
+  format: optional(number),
+  format1Inputs: optional(Schema.Record(text, text)),
   epoch: text,
   family: text,
   tick: number,
@@ -64,27 +82,34 @@ const memo = Struct({
   turns: optional(list(Struct({ id: text, entries: list(entry) }))),
 })
 
-const note = Struct({
-  at: number,
-  role: Literals(["system", "user"]),
-  text,
-  values: list(Struct({ ...value.fields, text: Schema.NullOr(text) })),
-})
+const told = Struct({ ...value.fields, inputs: optional(text), place: optional(Schema.Tuple([number, number])) })
+const block = Struct({ tier: Literals(tiers), digest: text, text: optional(text) })
+const note = Struct({ at: number, role: Literals(["system", "user"]), text, values: list(told) })
 
 const ttl = Literals(["5m", "1h"])
 
 const item = Schema.Union([
-  Struct({ type: Literal("baseline"), id: text, values: list(value) }),
+  Struct({
+    type: Literal("baseline"),
+    id: text,
+    values: list(told),
+    blocks: optional(list(block)),
+    tagSuffix: optional(text),
+  }),
   Struct({
     type: Literal("checkpoint"),
     id: text,
+    conversation: optional(text),
     history: text,
+    lastMessage: optional(text),
     baseline: text,
     parent: optional(text),
     notes: optional(list(note)),
     frame: text,
     noted: text,
     thinkingFrom: optional(number),
+    escapedBefore: optional(number),
+    clears: optional(number),
     cache: Struct({
       at: number,
       model: text,
@@ -94,7 +119,14 @@ const item = Schema.Union([
       shared: optional(list(ttl)),
     }),
   }),
-  Struct({ type: Literal("reply"), id: text, checkpoint: text, reply: text, compaction: optional(text) }),
+  Struct({
+    type: Literal("reply"),
+    id: text,
+    checkpoint: text,
+    reply: text,
+    compaction: optional(text),
+    presumed: optional(Literal(true)),
+  }),
 ])
 
 export type Guard<T> = (input: unknown) => input is T

@@ -1,8 +1,10 @@
+import type { LogItem } from "@warmline/core/ledger/items"
 import type { Opened, SessionState, Space } from "@warmline/core/store"
-import { entriesOf, type LogItem, type Memo, type Value } from "@warmline/core/stored"
+import { entriesOf, type Memo, type Value } from "@warmline/core/stored"
 import { digest } from "@warmline/layout/digest"
 import type { SessionRow } from "./backend.ts"
 import { hasSharedText, isPrivate, type Restorer, type TextOf, unpack } from "./codec.ts"
+import { restoreItem, sharedDigests } from "./item-codec.ts"
 import { isItem, isMemo, type Stored } from "./schema.ts"
 import type { SharedTexts } from "./shared-texts.ts"
 
@@ -70,16 +72,19 @@ export class SessionReader {
 
   async items(packed: readonly string[]): Promise<LogItem[]> {
     const stored = packed.flatMap((item) => unpack(item, isItem) ?? [])
-    const textOf = await this.sharedTexts(stored.flatMap((item) => (item.type === "baseline" ? item.values : [])))
-    const items = stored.flatMap((item) => this.#restorer.item(item, textOf) ?? [])
+    const shared = await this.#load(stored.flatMap(sharedDigests))
+    const items = stored.flatMap((item) => restoreItem(item, shared, this.#restorer) ?? [])
     if (items.length < packed.length) this.faults.add(`${packed.length - items.length} of the ledger's items`)
     return items
   }
 
   /** Fetches the shared texts that these values point to. */
   async sharedTexts(values: ReadonlyArray<Stored<Value>>): Promise<TextOf> {
-    const digests = values.filter(hasSharedText).map((value) => value.digest)
-    const texts = await this.#texts.load(this.#space, digests, () => this.faults.add("a shared text"))
+    const texts = await this.#load(values.filter(hasSharedText).map((value) => value.digest))
     return (value) => (isPrivate(value) ? undefined : texts.get(value.digest))
+  }
+
+  #load(digests: readonly string[]): Promise<Map<string, string>> {
+    return this.#texts.load(this.#space, digests, () => this.faults.add("a shared text"))
   }
 }

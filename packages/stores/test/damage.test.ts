@@ -68,7 +68,9 @@ async function fill(place) {
   const store = place.connect()
   await agent(store).turn()
   const { state } = await store.open(space, "chat/", cold)
-  await store.append(space, "chat/", state.life, [{ type: "baseline", id: "b", values: state.memo.entries }])
+  const values = state.memo.entries
+  const blocks = values.map(({ section, text, digest }) => ({ tier: section.tier, text, digest }))
+  await store.append(space, "chat/", state.life, [{ type: "baseline", id: "b", blocks, values, tagSuffix: "-0" }])
   await store.close()
 }
 

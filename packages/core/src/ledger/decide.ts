@@ -1,23 +1,17 @@
 import { digest } from "@warmline/layout/digest"
 import { none } from "../resolved.ts"
-import type { BaselineItem, CheckpointItem, Note, Value } from "../stored.ts"
-import { type Checkpoint, type Ledger, type Notes, withNotes } from "./ledger.ts"
-import {
-  keyedEnd,
-  listNotes,
-  type Message,
-  notedDigest,
-  original,
-  type Segment,
-  safeThinkingFrom,
-  segmentsOf,
-} from "./match.ts"
-import { type Change, changeText, type Describe, noteText } from "./wording.ts"
+import { type CarriedOver, carryOver, type Surroundings } from "./carry-over.ts"
+import { type Told, writeNotes } from "./changes.ts"
+import type { CheckpointItem, ReplyItem } from "./items.ts"
+import { type Checkpoint, type Ledger, listNotes, type Notes, withNotes } from "./ledger.ts"
+import { keyedEnd, original, presumedReplies, type Segment, segmentsOf } from "./match.ts"
+import { holdsRevoked } from "./revoke.ts"
+import { notedDigest, safeThinkingFrom } from "./thinking.ts"
+import { type Describe, noteText } from "./wording.ts"
 
-export interface Request {
-  readonly history: readonly Message[]
-  /** What is true now. */
-  readonly values: readonly Value[]
+export interface Request extends Surroundings {
+  /** The id for the request's checkpoint. */
+  readonly id: string
   /** A digest of the tools and of the app's own system prompt. */
   readonly frame: string
   readonly model: { readonly systemMessages: boolean; readonly bindsThinking: boolean }
@@ -26,6 +20,8 @@ export interface Request {
   /** The provider has refused this history's thinking, whatever the ledger believes. */
   readonly withoutThinking?: boolean | undefined
   readonly describe: Describe
+  /** The digest that the message at this index would have as a history of its own. */
+  readonly digestAlone: (index: number) => string | undefined
 }
 
 export interface PlacedNote {
@@ -35,16 +31,14 @@ export interface PlacedNote {
   readonly text: string
 }
 
-export interface Decision {
-  readonly baseline: BaselineItem
+export interface Decision extends Pick<CarriedOver, "baseline" | "cause" | "rewritten" | "escapedBefore"> {
   /** Every note to send, in order. */
   readonly notes: readonly PlacedNote[]
   /** Leave thinking out of the messages before this index. */
   readonly thinkingFrom: number
   /** The changes that this request is the first to tell. */
-  readonly told: ReadonlyArray<{ readonly section: string; readonly chars: number }>
+  readonly told: readonly Told[]
   readonly deferred: readonly string[]
-  readonly rewritten: readonly string[]
   /** The checkpoint that this request continues or repeats. */
   readonly previous: Checkpoint | undefined
   /** How many of the messages the checkpoint covers: all but a prefill. */
@@ -52,134 +46,85 @@ export interface Decision {
   /** How many of the messages the conversation's previous request sent. */
   readonly previousLength: number
   readonly continued: boolean
-  readonly checkpoint: Omit<CheckpointItem, "id" | "cache">
+  readonly checkpoint: Omit<CheckpointItem, "cache">
+  /** What this request shows of the replies to earlier calls that were never settled. */
+  readonly presumed: readonly ReplyItem[]
 }
 
-const isUntrusted = ({ section }: Value): boolean => section.placement === "user"
-const byName = (a: Value, b: Value): number => (a.section.name < b.section.name ? -1 : 1)
-const bare = ({ section, text, digest }: Value): Value => ({ section, text, digest })
-
-function baselineOf(ledger: Ledger, current: readonly Value[]): BaselineItem {
-  const values = current.filter((value) => value.text !== null && !isUntrusted(value)).sort(byName)
-  const parts = values.map(({ section: s, digest }) => [s.name, digest, s.tier, s.layer, s.order, s.source, s.onChange])
-  const id = digest(JSON.stringify(parts))
-  return ledger.baseline(id) ?? { type: "baseline", id, values: values.map(bare) }
+/**
+ * Whether a note can go after the first `end` messages, which is ahead of any prefill. A paused reply that is sent
+ * back is no prefill: its thinking is bound to what stood before it, and its user turn has had its note.
+ */
+function hasPlaceForNote({ history, mode }: Request, end: number, isAnswered: boolean): boolean {
+  if (mode === "closed" || (isAnswered && history.slice(end).some(({ thinking }) => thinking))) return false
+  return history.findLast(({ role }, index) => index < end && role !== "system")?.role === "user"
 }
 
-/** How the current values differ from what a baseline and its notes have told. */
-function changesSince(baseline: BaselineItem, notes: readonly Notes[], current: readonly Value[]): Change[] {
-  const told = new Map<string, Value>()
-  for (const value of baseline.values) told.set(value.section.name, value)
-  for (const { note } of notes) for (const value of note.values) told.set(value.section.name, value)
-  const changes: Change[] = []
-  for (const value of current) {
-    const previous = told.get(value.section.name)
-    told.delete(value.section.name)
-    const same =
-      value.digest === (previous?.digest ?? "") &&
-      (value.text === null ||
-        (value.section.source === previous?.section.source && value.section.placement === previous?.section.placement))
-    if (!same) changes.push({ value: bare(value), previous })
-  }
-  for (const previous of told.values()) {
-    if (previous.text !== null) changes.push({ value: { section: previous.section, text: null, digest: "" }, previous })
-  }
-  return changes.sort((a, b) => byName(a.value, b.value))
-}
-
-function needsRewrite({ value, previous }: Change): boolean {
-  if (!previous?.text) return value.section.onChange === "rewrite" && !isUntrusted(value)
-  const rewrites = value.section.onChange === "rewrite" || previous.section.onChange === "rewrite"
-  return rewrites || isUntrusted(value) !== isUntrusted(previous)
-}
-
-function writeNotes(
-  changes: readonly Change[],
-  at: number,
-  request: Request,
-): Pick<Decision, "told"> & { notes: Note[] } {
-  const notes: Note[] = []
-  const told: Array<Decision["told"][number]> = []
-  for (const untrusted of [true, false]) {
-    const group = changes.filter(({ value }) => isUntrusted(value) === untrusted)
-    if (group.length === 0) continue
-    const texts = group.map((change) => {
-      const text = changeText(change, request.describe)
-      told.push({ section: change.value.section.name, chars: text.length })
-      return text
-    })
-    const role = request.model.systemMessages && !untrusted ? "system" : "user"
-    notes.push({ at, role, text: texts.join("\n"), values: group.map(({ value }) => value) })
-  }
-  return { notes, told }
+/** The notes of a segment that the server has summarised. They stay only while nothing in them has to go. */
+function earlierNotes({ continues }: Segment, { baseline }: CarriedOver, { present }: Request): Notes | undefined {
+  return continues?.baseline.id === baseline.id && !holdsRevoked(continues, present) ? continues.notes : undefined
 }
 
 /** Decides what a request tells the model. Pure: it reads the ledger, and returns the checkpoint to add to it. */
 export function decide(ledger: Ledger, request: Request): Decision {
-  const { history, values, model, mode } = request
-  const segments = segmentsOf(ledger, history)
+  const { id, history, present, model, mode, describe } = request
+  const { systemMessages } = model
+  const segments = segmentsOf(ledger, history, (checkpoint) => !holdsRevoked(checkpoint, present, "inputs"))
   const last = segments.at(-1) as Segment
   const end = keyedEnd(history, last.start)
   const key = history[end - 1]?.history ?? ""
   const repeated = mode === "repeat" ? original(ledger, history) : undefined
   const previous = repeated ?? last.continues
-  const inherited = (previous ?? last.compacted)?.baseline
+  const source = previous ?? last.compacted
+  const escapedBefore = Math.min(last.start + (previous?.item.escapedBefore ?? 0), repeated ? end : last.replyAt)
 
-  let baseline = inherited ?? baselineOf(ledger, values)
-  let before = previous?.notes
-  let changes = changesSince(baseline, listNotes(before), values)
-  const rewritten = repeated ? none : changes.filter(needsRewrite).map(({ value }) => value.section.name)
-  if (rewritten.length > 0) {
-    baseline = baselineOf(ledger, values)
-    before = undefined
-    changes = changesSince(baseline, none, values)
-  }
-
-  // Where nothing has been sent before, a note can go ahead of a prefill.
-  const fresh = !inherited || rewritten.length > 0
-  const lastSpeaker = history.findLast(({ role }, index) => role !== "system" && (!fresh || index < end))
-  const open = lastSpeaker?.role === "user" && mode !== "closed" && !repeated
-  const { notes: added, told } = writeNotes(open ? changes : none, end - last.start, request)
-  const latest = withNotes(before, added)
+  const carried = carryOver(ledger, request, { previous: source, compacted: !previous, escapedBefore })
+  const { baseline, changes, cause, rewritten } = carried
+  const isAnswered = cause === undefined && previous?.item.history === key
+  const open = !(repeated && isAnswered) && hasPlaceForNote(request, end, isAnswered)
+  const { notes: added, told } = writeNotes(open ? changes : none, { at: end - last.start, systemMessages, describe })
+  const latest = withNotes(carried.notes, added, id)
 
   const frame = digest(`${baseline.id} ${request.frame}`)
   const notes: PlacedNote[] = []
   let thinkingFrom = request.withoutThinking ? history.length : 0
   for (const segment of segments) {
     const { start, continues } = segment
-    const earlier = continues?.baseline.id === baseline.id ? continues.notes : undefined
-    const list = listNotes(segment === last ? latest : earlier)
+    const list = listNotes(segment === last ? latest : earlierNotes(segment, carried, request))
     for (const { note } of list) {
-      const role = model.systemMessages ? note.role : "user"
-      notes.push({ at: start + note.at, role, text: noteText(note, role) })
+      const role = systemMessages ? note.role : "user"
+      notes.push({ at: start + note.at, role, text: noteText(note, role, baseline.tagSuffix) })
     }
     const omitted = (segment === last ? previous : continues)?.item.thinkingFrom
     if (omitted) thinkingFrom = Math.max(thinkingFrom, start + omitted)
     if (!model.bindsThinking) continue
-    const sending = { frame, notes: list, systemMessages: model.systemMessages }
+    const sending = { frame, notes: list, systemMessages }
     thinkingFrom = Math.max(thinkingFrom, safeThinkingFrom(ledger, history, segment, sending))
   }
 
+  const inSegment = (index: number): number | undefined => (index > last.start ? index - last.start : undefined)
   return {
-    baseline,
-    notes,
-    thinkingFrom,
-    told,
+    ...{ baseline, cause, rewritten, notes, thinkingFrom, told, previous },
+    escapedBefore: baseline.tagSuffix === "" ? carried.escapedBefore : 0,
     deferred: open ? none : changes.map(({ value }) => value.section.name),
-    rewritten,
-    previous,
     length: end,
     previousLength: repeated ? (segmentsOf(ledger, history.slice(0, end)).at(-1) as Segment).replyAt : last.replyAt,
-    continued: inherited !== undefined,
+    continued: source !== undefined,
+    presumed: model.bindsThinking ? presumedReplies(ledger, history, last) : none,
     checkpoint: {
       type: "checkpoint",
+      id,
+      conversation: source?.baseline.id === baseline.id ? source.item.conversation : digest(id).slice(0, 12),
       history: key,
+      lastMessage: model.bindsThinking ? request.digestAlone(end - 1) : undefined,
       baseline: baseline.id,
-      parent: before && (previous?.item.notes ? previous.item.id : previous?.item.parent),
+      parent: carried.notes?.checkpoint,
       notes: added.length > 0 ? added : undefined,
       frame,
-      noted: notedDigest(latest, model.systemMessages),
-      thinkingFrom: thinkingFrom > last.start ? thinkingFrom - last.start : undefined,
+      noted: notedDigest(latest, systemMessages),
+      thinkingFrom: inSegment(thinkingFrom),
+      escapedBefore: inSegment(carried.escapedBefore),
+      clears: present.clears || undefined,
     },
   }
 }

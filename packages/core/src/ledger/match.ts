@@ -1,9 +1,9 @@
 import type { Seen } from "@warmline/audit/history"
-import type { ReplyItem } from "../stored.ts"
-import type { Checkpoint, Ledger, Notes } from "./ledger.ts"
+import type { ReplyItem } from "./items.ts"
+import type { Checkpoint, Ledger } from "./ledger.ts"
 
 /** All that the ledger knows of a message. */
-export type Message = Pick<Seen, "role" | "history" | "thinking" | "compaction">
+export type Message = Pick<Seen, "role" | "history" | "thinking" | "compaction" | "noteSuffixes">
 
 /** A run of messages from one compaction block to the next. The provider reads only the last run. */
 export interface Segment {
@@ -16,6 +16,12 @@ export interface Segment {
   readonly compacted: Checkpoint | undefined
 }
 
+/** Says whether a checkpoint was made for the same people as the request in hand. */
+type Fits = (checkpoint: Checkpoint) => boolean
+
+/** Of checkpoints that match a history equally well, how many of the latest are tried for one that fits. */
+const tiesTried = 32
+
 /** Tells a reply from others to the same request: by its thinking if it has any, or else by what it says. */
 function replyId(reply: Message): string {
   return reply.thinking ?? reply.history
@@ -23,6 +29,22 @@ function replyId(reply: Message): string {
 
 export function replyItem(checkpoint: string, reply: Message): ReplyItem {
   return { type: "reply", id: `${checkpoint}/reply`, checkpoint, reply: replyId(reply), compaction: reply.compaction }
+}
+
+/**
+ * The reply that a segment has, for the calls on its history that were never settled. Without it, such a call could
+ * later be taken for the origin of any reply that follows the same words.
+ */
+export function presumedReplies(ledger: Ledger, history: readonly Message[], segment: Segment): ReplyItem[] {
+  const reply = history[segment.replyAt]
+  if (!segment.continues || !reply || segment.replyAt >= keyedEnd(history, segment.start)) return []
+  const id = replyId(reply)
+  const candidates = ledger.at(segment.continues.item.history)
+  // A reply that is known to come from another history says nothing of these calls.
+  if (ledger.hasReply(id) && segment.continues.reply?.reply !== id) return []
+  return candidates
+    .filter((candidate) => candidate.reply === undefined)
+    .map(({ item }) => ({ type: "reply", id: `${item.id}/presumed`, checkpoint: item.id, reply: id, presumed: true }))
 }
 
 /** How much of a segment a checkpoint is keyed by. A prefill is left out, as the reply is joined to it. */
@@ -44,29 +66,43 @@ export function original(ledger: Ledger, history: readonly Message[]): Checkpoin
   return candidates.find(({ item }) => item.frame === latest?.frame && item.noted === latest.noted)
 }
 
-/** The checkpoint with the longest history that the messages extend by a reply. */
-function longest(ledger: Ledger, history: readonly Message[], start: number, last: number): [Checkpoint, number] | [] {
+/** Those of the candidates that got this reply: the ones that were settled with it, or else are presumed to have. */
+export function repliedWith(candidates: readonly Checkpoint[], id: string): Checkpoint[] {
+  const holders = candidates.filter(({ reply }) => reply?.reply === id)
+  const settled = holders.filter(({ reply }) => !reply?.presumed)
+  return settled.length > 0 ? settled : holders
+}
+
+function bestOf(candidates: readonly Checkpoint[], reply: Message, fits: Fits): Checkpoint | undefined {
+  if (candidates.length < 2) return candidates[0]
+  // A reply with thinking that no checkpoint holds can only be from a call that was never settled.
+  const unsettled = reply.thinking ? candidates.filter((candidate) => candidate.reply === undefined) : []
+  const ties = [repliedWith(candidates, replyId(reply)), unsettled].find((list) => list.length > 0) ?? candidates
+  return ties.slice(-tiesTried).findLast(fits) ?? ties.at(-1)
+}
+
+/** The checkpoint with the longest history that the messages extend by a reply, and the index of that reply. */
+function longest(
+  ledger: Ledger,
+  history: readonly Message[],
+  { start, last, fits }: { readonly start: number; readonly last: number; readonly fits: Fits },
+): [Checkpoint, number] | [] {
   for (let index = last; index > start; index--) {
     const reply = history[index] as Message
     if (reply.role !== "assistant") continue
-    const candidates = ledger.at((history[index - 1] as Message).history)
-    if (candidates.length === 0) continue
-    const id = replyId(reply)
-    // A reply with thinking that no checkpoint holds can only be from a call that was never settled.
-    const chosen =
-      candidates.findLast((candidate) => candidate.reply === id) ??
-      (reply.thinking ? candidates.findLast((candidate) => candidate.reply === undefined) : undefined)
-    return [chosen ?? (candidates.at(-1) as Checkpoint), index]
+    const best = bestOf(ledger.at((history[index - 1] as Message).history), reply, fits)
+    if (best) return [best, index]
   }
   return []
 }
 
-export function segmentsOf(ledger: Ledger, history: readonly Message[]): Segment[] {
+export function segmentsOf(ledger: Ledger, history: readonly Message[], fits: Fits = () => true): Segment[] {
   const segments: Segment[] = []
   let start = 0
   for (let end = 1; end <= Math.max(history.length, 1); end++) {
     if (end < history.length && history[end]?.compaction === undefined) continue
-    const [continues, replyAt = start] = longest(ledger, history, start, Math.min(end, history.length - 1))
+    const last = Math.min(end, history.length - 1)
+    const [continues, replyAt = start] = longest(ledger, history, { start, last, fits })
     const block = history[start]?.compaction
     const before = segments.at(-1)
     const compacted = (block && ledger.compactedAt(block)) || (before?.replyAt === start ? before.continues : undefined)
@@ -74,48 +110,4 @@ export function segmentsOf(ledger: Ledger, history: readonly Message[]): Segment
     start = end
   }
   return segments
-}
-
-/** Oldest first. */
-export function listNotes(notes: Notes | undefined): Notes[] {
-  const list: Notes[] = []
-  for (let link = notes; link; link = link.before) list.push(link)
-  return list.reverse()
-}
-
-export function notedDigest(notes: Notes | undefined, systemMessages: boolean): string {
-  return (systemMessages ? notes?.asWritten : notes?.asUser) ?? ""
-}
-
-/**
- * The index after the last message in a segment whose thinking would be refused, or 0. Thinking is safe only if the
- * request that produced it had the frame, the history and the notes that are about to be sent before it.
- */
-export function safeThinkingFrom(
-  ledger: Ledger,
-  history: readonly Message[],
-  { start, end, compacted }: Segment,
-  sending: { readonly frame: string; readonly notes: readonly Notes[]; readonly systemMessages: boolean },
-): number {
-  let from = 0
-  let replyAt = start + 1
-  let noteCount = 0
-  for (let index = start; index < end; index++) {
-    const { role, thinking } = history[index] as Message
-    if (role !== "assistant") replyAt = index + 1
-    if (thinking === undefined) continue
-    if (index === start) {
-      if (compacted?.item.frame !== sending.frame) from = index + 1
-      continue
-    }
-    while (start + (sending.notes[noteCount]?.note.at ?? Infinity) <= replyAt) noteCount++
-    const noted = notedDigest(sending.notes[noteCount - 1], sending.systemMessages)
-    const candidates = ledger.at((history[replyAt - 1] as Message).history)
-    const known = candidates.findLast(({ reply }) => reply === thinking)
-    const origins = known ? [known] : candidates.filter(({ reply }) => reply === undefined)
-    const safe = origins.length > 0 && origins.every(({ item }) => item.frame === sending.frame && item.noted === noted)
-    if (!safe) from = index + 1
-    for (const { item } of origins) if (item.thinkingFrom) from = Math.max(from, start + item.thinkingFrom)
-  }
-  return from
 }

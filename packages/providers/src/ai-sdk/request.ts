@@ -96,6 +96,7 @@ export function translate(params: Params, modelId: string, route: Route): Transl
     reading: {
       ...{ format: formats[dialect.name], provider: dialect.name, model: modelId, messages, ...route.facts },
       tools: tools.filter((tool) => !deferred(tool)),
+      deferredTools: tools.filter(deferred),
       system: own.map((message) => ({ text: message.content as string, ttl: markerOf(dialect, message) })),
       settings: {
         toolChoice: toolChoice?.type === "auto" ? undefined : toolChoice,

@@ -7,7 +7,7 @@ import {
   ttlOf,
 } from "@warmline/audit/anthropic-shape"
 import { InvalidInputError } from "@warmline/core/errors"
-import { type Reading, sortTools, type Wire } from "../format.ts"
+import { checkObjects, type Reading, sortTools, type Wire } from "../format.ts"
 import { anthropicFormat, cacheControl, withMarker } from "./format.ts"
 
 export interface Params extends AnthropicRequest {
@@ -41,10 +41,23 @@ function awaitsServerTool(messages: readonly AnthropicMessage[]): boolean {
   )
 }
 
+function checkContent(field: string, content: unknown): void {
+  if (typeof content !== "string") checkObjects(field, content, "a string or a list of blocks")
+}
+
 /** Throws `InvalidInputError`. */
 export function readRequest(params: Params, betas?: readonly string[]): Reading<AnthropicMessage, AnthropicTool> {
   if (typeof params?.model !== "string" || !Array.isArray(params.messages)) {
     throw new InvalidInputError({ message: "A request needs a `model` and an array of `messages`." })
+  }
+  checkObjects("tools", params.tools)
+  checkObjects("messages", params.messages)
+  checkContent("system", params.system)
+  for (const [index, { content }] of params.messages.entries()) checkContent(`messages[${index}].content`, content)
+  if (blocksOf(params.system ?? undefined).some(({ text }) => typeof text !== "string")) {
+    throw new InvalidInputError({
+      message: "A block of the request's `system` has no text. Give each a string `text`.",
+    })
   }
   if (params.thread) {
     const message =
@@ -61,6 +74,7 @@ export function readRequest(params: Params, betas?: readonly string[]): Reading<
       (params.tools ?? []).filter((tool) => !tool.defer_loading),
       toolName,
     ),
+    deferredTools: (params.tools ?? []).filter((tool) => tool.defer_loading),
     system: ownSystem(params).map(({ text = "", cache_control }) => ({
       text,
       ttl: cache_control ? ttlOf(cache_control) : undefined,

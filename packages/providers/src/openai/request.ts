@@ -3,7 +3,15 @@ import { isInstruction, type OpenAIItem, type OpenAITool, partsOf } from "@warml
 import { InvalidInputError } from "@warmline/core/errors"
 import { type ModelOverrides, modelFor } from "@warmline/models/model"
 import type { Call } from "../call.ts"
-import { countLeading, joinTexts, mapStrings, type OwnSystemBlock, type Reading, sortTools } from "../format.ts"
+import {
+  checkObjects,
+  countLeading,
+  joinTexts,
+  mapStrings,
+  type OwnSystemBlock,
+  type Reading,
+  sortTools,
+} from "../format.ts"
 import type { Intent } from "../options.ts"
 import { cachingOf, isOpenAIModel, promptCacheKey, serverHistory } from "./caching.ts"
 import { formats } from "./format.ts"
@@ -33,6 +41,14 @@ function check(params: OpenAIRequest): void {
   if (!described || !Array.isArray(items) || items.some((item) => typeof item !== "object" || item === null)) {
     const message = "A request needs a `model`, and either `input` (a string or items) or an array of `messages`."
     throw new InvalidInputError({ message })
+  }
+  checkObjects("tools", params.tools)
+  for (const [index, { content }] of items.entries()) {
+    const field = `${params.messages ? "messages" : "input"}[${index}].content`
+    if (typeof content !== "string") checkObjects(field, content, "a string or a list of parts")
+  }
+  if (typeof (params.instructions ?? "") !== "string") {
+    throw new InvalidInputError({ message: "The request's `instructions` must be a string." })
   }
 }
 
@@ -98,6 +114,7 @@ export function translate(
       ...caching,
       accepts: { bindsThinking: false, ...(server === "compatible" && { systemMessages: false }) },
       tools: tools.filter((tool) => !tool.defer_loading),
+      deferredTools: tools.filter((tool) => tool.defer_loading),
       settings: openaiSettings(params),
     },
     write(call) {

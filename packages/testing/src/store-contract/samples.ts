@@ -1,7 +1,8 @@
 import assert from "node:assert/strict"
 import type { AuditRecord } from "@warmline/audit/record"
+import type { LogItem } from "@warmline/core/ledger/items"
 import type { Known, Opened, SessionState, Space, Store } from "@warmline/core/store"
-import type { Entry, LogItem, Memo } from "@warmline/core/stored"
+import type { Entry, Memo } from "@warmline/core/stored"
 import { digest } from "@warmline/layout/digest"
 import type { Tier } from "@warmline/layout/part"
 
@@ -35,7 +36,11 @@ export function reply(id: string): LogItem {
 }
 
 export function baseline(...entries: Entry[]): LogItem {
-  return { type: "baseline", id: "b", values: entries.map(({ section, text, digest }) => ({ section, text, digest })) }
+  const values = entries.map(({ section, text, digest, key }) => ({ section, text, digest, inputs: key }))
+  const blocks = entries.flatMap(({ section: { tier }, text }) =>
+    text === null ? [] : [{ tier, text: `<${text}>`, digest: digest(`<${text}>`) }],
+  )
+  return { type: "baseline", id: "b", blocks, values, tagSuffix: "-0123abcd" }
 }
 
 export function record(time: number): AuditRecord {

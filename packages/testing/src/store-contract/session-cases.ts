@@ -1,8 +1,9 @@
 import assert from "node:assert/strict"
 import { setTimeout as sleep } from "node:timers/promises"
+import type { LogItem } from "@warmline/core/ledger/items"
 import { sessionKey } from "@warmline/core/session-key"
 import { maxRecords } from "@warmline/core/store"
-import type { LogItem, Memo } from "@warmline/core/stored"
+import type { Memo } from "@warmline/core/stored"
 import { after, baseline, type Cases, cold, entry, memo, record, reply, same, write } from "./samples.ts"
 
 const awkward = '\ufeff{a} "b" \\ \0 \r\n\u2028 日本語 🙂 '
@@ -99,7 +100,7 @@ export const sessionCases: Cases = {
   async "reads the log in order, from a cursor"({ a, b, space }) {
     const note = { at: 1, role: "user", text: awkward, values: [entry("x", "noted")] } as const
     const cache = { at: 1, model: "m", prefix: "p", ttl: "1h" } as const
-    const digests = { history: "h", baseline: "b", parent: "p", frame: "f", noted: "n" }
+    const digests = { conversation: "v", history: "h", baseline: "b", parent: "p", frame: "f", noted: "n" }
     const items: LogItem[] = [
       baseline(entry("own", awkward), entry("shared", "for all", "global"), entry("empty", null)),
       { type: "checkpoint", id: "c", ...digests, notes: [note], thinkingFrom: 2, cache },
