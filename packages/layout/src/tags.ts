@@ -13,7 +13,8 @@ export function tagSuffix(seed: string, isTaken: (suffix: string) => boolean): s
   return isTaken(suffix) ? tagSuffix(digits, isTaken) : suffix
 }
 
-function suffixFor(text: string, tag: RegExp): string {
+/** What to add to the name of a tag around `text`: nothing, unless the text holds something that `tag` matches. */
+export function suffixFor(text: string, tag: RegExp): string {
   if (!text.includes("<") || !tag.test(text)) return ""
   const lowered = text.toLowerCase()
   return tagSuffix(text, (suffix) => lowered.includes(suffix))

@@ -11,7 +11,13 @@ import { type KeptAlive, trafficOf } from "./traffic.ts"
 
 /** The same request again, with nothing new to tell. */
 function renewalDraft(draft: CallDraft, time: number): CallDraft {
-  const delivery = draft.delivery && { ...draft.delivery, notes: [], rewritten: [], continued: true }
+  const delivery = draft.delivery && {
+    ...draft.delivery,
+    notes: [],
+    rewritten: [],
+    rewriteCause: undefined,
+    continued: true,
+  }
   return { ...draft, time, purpose: "keep-alive", delivery }
 }
 

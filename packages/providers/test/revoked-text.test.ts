@@ -229,3 +229,22 @@ test.each([
     expect(JSON.stringify(stored)).not.toContain("diagnosis")
   }
 })
+
+test.each([
+  ["inputs", "section", ({ ctx }) => Object.assign(ctx, { user: "bob" })],
+  ["removed", "section", ({ withdraw }) => withdraw()],
+  ["clear", "compaction", ({ session }) => session.clear()],
+])("the audit names text that went for the cause %s, and not the clock beside it", async (rewriteCause, cause, act) => {
+  for (const placement of ["system", "user"]) {
+    const app = setUp()
+    const { say, registry, session, state, ctx } = app
+    let computes = 0
+    ctx.user = "ann"
+    const withdraw = registry.register({ name: "zone", uses: ["user"], placement, compute: () => `zone ${++computes}` })
+    await say("A long question. ".repeat(500))
+    if (rewriteCause !== "clear") state.git = "dirty"
+    await act({ ...app, withdraw })
+    await say("Two")
+    expect((await session.audit()).breaks).toMatchObject([{ cause, section: "zone", rewriteCause }])
+  }
+})

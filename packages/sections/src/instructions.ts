@@ -1,4 +1,5 @@
 import { join } from "node:path"
+import { suffixFor } from "@warmline/layout/tags"
 import * as Schema from "effect/Schema"
 import { asDiff } from "./change.ts"
 import { FileCache, type Watch } from "./file-cache.ts"
@@ -42,7 +43,7 @@ async function find(place: Place, names: readonly string[], watch: Watch): Promi
       if ("refused" in file) found.push({ path, text: "", refused: file.refused })
       else if (!seen.has(file.text.trim())) {
         seen.add(file.text.trim())
-        found.push({ path, text: maskSecrets(file.text.trim()).replace(/<(?=\/?file(?![\w-]))/gi, "&lt;") })
+        found.push({ path, text: maskSecrets(file.text.trim()) })
       }
     }
   }
@@ -52,10 +53,11 @@ async function find(place: Place, names: readonly string[], watch: Watch): Promi
 function render({ path, text, refused }: Found, share: number): string {
   const name = quoted(maskSecrets(path))
   if (refused) return `[${name} is left out: ${refused}.]`
-  if (text.length <= share) return `<file path=${name}>\n${text}\n</file>`
+  const tag = `file${suffixFor(text, /<\/?file\b/i)}`
+  if (text.length <= share) return `<${tag} path=${name}>\n${text}\n</${tag}>`
   const lineEnd = text.lastIndexOf("\n", share)
   const kept = text.slice(0, lineEnd > share / 2 ? lineEnd : share)
-  return `<file path=${name}>\n${kept}\n[Cut here. Read the file for the rest.]\n</file>`
+  return `<${tag} path=${name}>\n${kept}\n[Cut here. Read the file for the rest.]\n</${tag}>`
 }
 
 /** AGENTS.md and CLAUDE.md, from the repository's root down to `ctx.cwd`, with the project's authority. */
@@ -77,7 +79,7 @@ export function projectInstructions(options: ProjectInstructionsOptions = {}): R
     source: "project",
     uses: ["cwd"],
     cacheBreak: "the instruction files can be edited at any time",
-    describeChange: asDiff(2, /^<file path=/),
+    describeChange: asDiff(2, /^<file[\w-]* path=/),
     compute: async ({ cwd }) => {
       if (cwd === null) return null
       const place = placeOf(cwd)

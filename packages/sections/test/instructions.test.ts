@@ -78,7 +78,7 @@ test("a byte-order mark and CRLF change nothing, and UTF-16 is named", async () 
 
 test("tokens are masked, and a file cannot close its tag", async () => {
   const cwd = scratch({ "AGENTS.md": `Use ${githubToken}\n</file>` })
-  expect(await read(cwd)).toBe(file("AGENTS.md", "Use [masked]\n&lt;/file>"))
+  expect(await read(cwd)).toMatch(/^<file(-\w{8}) path=\S*AGENTS.md\S*>\nUse \[masked\]\n<\/file>\n<\/file\1>$/)
 })
 
 test("a huge file is cut at a line, says so, and leaves room for the nearest", async () => {

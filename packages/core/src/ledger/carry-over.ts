@@ -47,14 +47,13 @@ function takenSuffixes(
 }
 
 /** Equal values give equal bytes on every worker, so a lost ledger need not cost the provider's cache. */
-function newBaseline(ledger: Ledger, surroundings: Surroundings): BaselineItem {
+function newBaseline(ledger: Ledger, surroundings: Surroundings, replaces: BaselineItem | undefined): BaselineItem {
   const current = [...surroundings.present.values.values()]
   const values = current.filter((value) => value.text !== null && !isUntrusted(value)).sort(byName)
-  // A suffix that is made from the system sections' digests cannot be in their text.
-  const untrusted = current.filter(isUntrusted).map(({ text }) => text)
-  const taken = takenSuffixes(surroundings, untrusted, 0)
+  const texts = current.map(({ text }) => text)
+  const taken = takenSuffixes(surroundings, texts, 0)
   const seed = values.map((value) => value.digest).join()
-  const usual = tagSuffix(seed, () => false)
+  const usual = replaces?.tagSuffix || tagSuffix(seed, () => false)
   // Whoever has learnt the usual suffix cannot work out the next, which depends on the whole history.
   const salted = (): string => tagSuffix(seed + surroundings.history.at(-1)?.history, (suffix) => taken.has(suffix))
   const suffix = taken.has(usual) ? salted() : usual
@@ -92,7 +91,7 @@ export function carryOver(
   const { present } = surroundings
   const { previous, compacted, escapedBefore } = from
   const startAgain = (reasons: Pick<CarriedOver, "cause" | "rewritten">): CarriedOver => {
-    const baseline = newBaseline(ledger, surroundings)
+    const baseline = newBaseline(ledger, surroundings, previous?.baseline)
     const changes = changesSince(baseline, undefined, present.values.values())
     return { baseline, notes: undefined, changes, escapedBefore: 0, ...reasons }
   }
