@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto"
 import * as Schema from "effect/Schema"
 import { LRUCache } from "lru-cache"
 import { StoreError } from "./errors.ts"
+import type { LogItem } from "./ledger/items.ts"
 import { MemoryUsage } from "./memory-usage.ts"
 import { RecordList } from "./record-list.ts"
 import { none } from "./resolved.ts"
@@ -17,7 +18,6 @@ import {
   type Store,
   sharedId,
 } from "./store.ts"
-import type { LogItem } from "./ledger/items.ts"
 import type { SharedEntry } from "./stored.ts"
 import { optionsGuard } from "./validate.ts"
 import { detach, sharedCacheShare, sharedWeight, textWeight } from "./weight.ts"

@@ -41,7 +41,7 @@ function mayBeErased({ section }: ToldValue, current: CurrentValue): boolean {
 function causeFor(told: ToldValue, present: Present, cleared: boolean): RewriteCause | undefined {
   if (told.text === null) return undefined
   const current = present.values.get(told.section.name)
-  if (!current) return "removed"
+  if (!current || current.section.withdrawn) return "removed"
   const { section, text, failed } = current
   if (text !== null && section.placement !== told.section.placement) return "placement"
   if (told.digest === current.digest) return undefined
