@@ -285,6 +285,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@warmline/adapters':
+        specifier: workspace:*
+        version: link:../../packages/adapters
       '@warmline/audit':
         specifier: workspace:*
         version: link:../../packages/audit
@@ -300,42 +303,17 @@ importers:
       '@warmline/providers':
         specifier: workspace:*
         version: link:../../packages/providers
-      '@warmline/sections':
+      '@warmline/request':
         specifier: workspace:*
-        version: link:../../packages/sections
-      '@warmline/stores':
+        version: link:../../packages/request
+      '@warmline/store':
         specifier: workspace:*
-        version: link:../../packages/stores
+        version: link:../../packages/store
       '@warmline/testing':
         specifier: workspace:*
         version: link:../../packages/testing
 
-  packages/audit:
-    dependencies:
-      '@warmline/layout':
-        specifier: workspace:*
-        version: link:../layout
-      '@warmline/models':
-        specifier: workspace:*
-        version: link:../models
-
-  packages/core:
-    dependencies:
-      '@warmline/audit':
-        specifier: workspace:*
-        version: link:../audit
-      '@warmline/layout':
-        specifier: workspace:*
-        version: link:../layout
-      '@warmline/models':
-        specifier: workspace:*
-        version: link:../models
-
-  packages/layout: {}
-
-  packages/models: {}
-
-  packages/providers:
+  packages/adapters:
     dependencies:
       '@warmline/audit':
         specifier: workspace:*
@@ -343,21 +321,9 @@ importers:
       '@warmline/core':
         specifier: workspace:*
         version: link:../core
-      '@warmline/layout':
+      '@warmline/errors':
         specifier: workspace:*
-        version: link:../layout
-      '@warmline/models':
-        specifier: workspace:*
-        version: link:../models
-
-  packages/public:
-    dependencies:
-      '@warmline/audit':
-        specifier: workspace:*
-        version: link:../audit
-      '@warmline/core':
-        specifier: workspace:*
-        version: link:../core
+        version: link:../errors
       '@warmline/layout':
         specifier: workspace:*
         version: link:../layout
@@ -367,36 +333,157 @@ importers:
       '@warmline/providers':
         specifier: workspace:*
         version: link:../providers
-      '@warmline/sections':
+      '@warmline/request':
         specifier: workspace:*
-        version: link:../sections
-      '@warmline/stores':
+        version: link:../request
+      '@warmline/store':
         specifier: workspace:*
-        version: link:../stores
-      '@warmline/testing':
-        specifier: workspace:*
-        version: link:../testing
+        version: link:../store
 
-  packages/sections:
+  packages/audit:
     dependencies:
-      '@warmline/core':
-        specifier: workspace:*
-        version: link:../core
       '@warmline/layout':
         specifier: workspace:*
         version: link:../layout
+      '@warmline/ledger':
+        specifier: workspace:*
+        version: link:../ledger
+      '@warmline/models':
+        specifier: workspace:*
+        version: link:../models
+      '@warmline/providers':
+        specifier: workspace:*
+        version: link:../providers
+      '@warmline/request':
+        specifier: workspace:*
+        version: link:../request
 
-  packages/stores:
+  packages/core:
     dependencies:
+      '@warmline/audit':
+        specifier: workspace:*
+        version: link:../audit
+      '@warmline/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@warmline/layout':
+        specifier: workspace:*
+        version: link:../layout
+      '@warmline/ledger':
+        specifier: workspace:*
+        version: link:../ledger
+      '@warmline/models':
+        specifier: workspace:*
+        version: link:../models
+      '@warmline/request':
+        specifier: workspace:*
+        version: link:../request
+      '@warmline/store':
+        specifier: workspace:*
+        version: link:../store
+
+  packages/errors: {}
+
+  packages/layout:
+    dependencies:
+      '@warmline/errors':
+        specifier: workspace:*
+        version: link:../errors
+
+  packages/ledger:
+    dependencies:
+      '@warmline/layout':
+        specifier: workspace:*
+        version: link:../layout
+      '@warmline/models':
+        specifier: workspace:*
+        version: link:../models
+      '@warmline/request':
+        specifier: workspace:*
+        version: link:../request
+
+  packages/models: {}
+
+  packages/providers:
+    dependencies:
+      '@warmline/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@warmline/models':
+        specifier: workspace:*
+        version: link:../models
+      '@warmline/request':
+        specifier: workspace:*
+        version: link:../request
+
+  packages/public:
+    dependencies:
+      '@warmline/adapters':
+        specifier: workspace:*
+        version: link:../adapters
       '@warmline/audit':
         specifier: workspace:*
         version: link:../audit
       '@warmline/core':
         specifier: workspace:*
         version: link:../core
+      '@warmline/errors':
+        specifier: workspace:*
+        version: link:../errors
       '@warmline/layout':
         specifier: workspace:*
         version: link:../layout
+      '@warmline/models':
+        specifier: workspace:*
+        version: link:../models
+      '@warmline/sections':
+        specifier: workspace:*
+        version: link:../sections
+      '@warmline/store':
+        specifier: workspace:*
+        version: link:../store
+      '@warmline/testing':
+        specifier: workspace:*
+        version: link:../testing
+
+  packages/request:
+    dependencies:
+      '@warmline/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@warmline/layout':
+        specifier: workspace:*
+        version: link:../layout
+      '@warmline/models':
+        specifier: workspace:*
+        version: link:../models
+
+  packages/sections:
+    dependencies:
+      '@warmline/core':
+        specifier: workspace:*
+        version: link:../core
+      '@warmline/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@warmline/layout':
+        specifier: workspace:*
+        version: link:../layout
+
+  packages/store:
+    dependencies:
+      '@warmline/audit':
+        specifier: workspace:*
+        version: link:../audit
+      '@warmline/errors':
+        specifier: workspace:*
+        version: link:../errors
+      '@warmline/layout':
+        specifier: workspace:*
+        version: link:../layout
+      '@warmline/ledger':
+        specifier: workspace:*
+        version: link:../ledger
 
   packages/testing:
     dependencies:
@@ -409,9 +496,15 @@ importers:
       '@warmline/layout':
         specifier: workspace:*
         version: link:../layout
+      '@warmline/ledger':
+        specifier: workspace:*
+        version: link:../ledger
       '@warmline/models':
         specifier: workspace:*
         version: link:../models
+      '@warmline/store':
+        specifier: workspace:*
+        version: link:../store
 
   tools:
     devDependencies:

@@ -21,7 +21,7 @@ const sdkVersion = {
   name: "sdk-version",
   resolveId: { filter: { id: /\/sdk-version\.cjs$/ }, handler: () => ({ id: "#sdk-version", external: true }) },
   generateBundle() {
-    const source = readFileSync("packages/providers/src/anthropic/sdk-version.cjs")
+    const source = readFileSync("packages/adapters/src/anthropic/sdk-version.cjs")
     this.emitFile({ type: "asset", fileName: "sdk-version.cjs", source })
   },
 }

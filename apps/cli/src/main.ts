@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { printable } from "@warmline/layout/terminal"
+import { printable } from "@warmline/audit"
 import { Command, CommanderError } from "commander"
 import manifest from "../../../package.json" with { type: "json" }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
-import type { PersistentStore } from "@warmline/stores/persistent-store"
-import { redisStore } from "@warmline/stores/redis/store"
-import { sqliteStore } from "@warmline/stores/sqlite/store"
+import type { PersistentStore } from "@warmline/store"
+import { redisStore } from "@warmline/store/redis"
+import { sqliteStore } from "@warmline/store/sqlite"
 import type { Cluster, Redis } from "ioredis"
 
 // A location may hold a password, in any spelling and in any place. No message here repeats more than its host.

@@ -2,9 +2,7 @@ import { fork } from "node:child_process"
 import { once } from "node:events"
 import { existsSync, readFileSync } from "node:fs"
 import { resolve } from "node:path"
-import type { SectionInfo } from "@warmline/core/inspect"
-import type { Registry } from "@warmline/core/promise"
-import type { ResolvedSection } from "@warmline/core/resolved"
+import type { Registry, ResolvedSection, SectionInfo } from "@warmline/core"
 import * as Schema from "effect/Schema"
 
 type Context = Readonly<Record<string, unknown>>

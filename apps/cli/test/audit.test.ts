@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest"
 import { createRegistry } from "warmline"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
-import { startRedis } from "../../../packages/stores/test/redis-server.ts"
+import { startRedis } from "../../../packages/store/test/redis-server.ts"
 import { Conversation } from "../../../packages/testing/test/audit-conversations.ts"
 import { jsonLines, workbench } from "./audit-command.ts"
 

@@ -8,7 +8,7 @@ const source = (path) => JSON.stringify(new URL(`../../../packages/${path}`, imp
 test("a format 1 lockfile passes unchanged, and can be updated", () => {
   const user = project()
   const module = fixture("registry.txt")
-    .replace('"warmline"', source("core/src/promise.ts"))
+    .replace('"warmline"', source("public/src/index.ts"))
     .replace('"warmline/sections"', source("public/src/sections.ts"))
   user.write("prompt.mjs", module)
   user.write("warmline.lock.json", fixture("lockfile.txt"))

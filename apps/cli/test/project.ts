@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url"
 import { onTestFinished } from "vitest"
 
 export const main = fileURLToPath(new URL("../src/main.ts", import.meta.url))
-const library = new URL("../../../packages/core/src/promise.ts", import.meta.url)
+const library = new URL("../../../packages/public/src/index.ts", import.meta.url)
 
 /** A user's folder, in which the command runs. */
 export function project() {

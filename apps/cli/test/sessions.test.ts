@@ -6,7 +6,7 @@ import { afterAll, describe, expect, onTestFinished, test } from "vitest"
 import { createRegistry } from "warmline"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
-import { startCluster, startRedis } from "../../../packages/stores/test/redis-server.ts"
+import { startCluster, startRedis } from "../../../packages/store/test/redis-server.ts"
 
 const folder = mkdtempSync(join(tmpdir(), "warmline-"))
 afterAll(() => rmSync(folder, { recursive: true }))

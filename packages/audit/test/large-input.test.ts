@@ -1,5 +1,5 @@
+import { AnthropicStream } from "@warmline/providers/anthropic"
 import { expect, test } from "vitest"
-import { AnthropicStream } from "../src/anthropic-stream.ts"
 import { auditFiles, requestLine, usage } from "./logs.ts"
 
 // At these sizes a quadratic scan takes minutes, and the test times out.
@@ -10,7 +10,7 @@ test("a stream of many citations is folded, and its events stay as they were", (
   stream.push({ type: "message_start", message: { content: [block] } })
   for (let citation = 0; citation < 500_000; citation++)
     stream.push({ type: "content_block_delta", index: 0, delta: { type: "citations_delta", citation } })
-  expect(stream.message.content[0].citations.length).toBe(500_000)
+  expect(stream.response.content[0].citations.length).toBe(500_000)
   expect(block.citations).toEqual([])
 })
 

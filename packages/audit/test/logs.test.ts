@@ -1,8 +1,8 @@
 import * as fc from "fast-check"
 import { describe, expect, test } from "vitest"
-import { forEachLine, maxLineLength } from "../src/logs/text-lines.ts"
-import { parseTime } from "../src/logs/time.ts"
-import { decodeAuditRecord } from "../src/record-schema.ts"
+import { forEachLine, maxLineLength } from "../src/importers/text-lines.ts"
+import { parseTime } from "../src/importers/time.ts"
+import { decodeAuditRecord } from "../src/records/record-schema.ts"
 import { auditFiles, replyLine, requestLine, usage } from "./logs.ts"
 
 const causes = ({ report }) => report.breaks.map(({ cause }) => cause)

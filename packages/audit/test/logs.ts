@@ -1,4 +1,4 @@
-import { LogAudit } from "../src/logs/log-audit.ts"
+import { LogAudit } from "../src/importers/log-audit.ts"
 
 /** Audits files given as lists of entries or raw lines, by name. */
 export async function auditFiles(files, options = {}) {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, test } from "vitest"
-import { readReply } from "../src/logs/wire.ts"
+import { parseLoggedResponse } from "../src/importers/request-log.ts"
 import { auditFiles } from "./logs.ts"
 
 const data = process.env.WARMLINE_DATA
@@ -27,7 +27,7 @@ describe.skipIf(!data)("real traffic (skipped unless WARMLINE_DATA is set)", () 
   ])("%s has disjoint counts", (name, expected) => {
     const spell = ({ uncached, written, writtenLong, read }) =>
       `${uncached}/${written}${writtenLong ? `(${writtenLong})` : ""}/${read}`
-    const outcomes = recording(name).map(({ response }) => readReply(response).outcome)
+    const outcomes = recording(name).map(({ response }) => parseLoggedResponse(response).outcome)
     expect(outcomes.map(({ usage, extra = [] }) => [usage, ...extra].map(spell).join("+")).join(" ")).toBe(expected)
   })
 

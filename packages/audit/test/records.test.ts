@@ -1,22 +1,20 @@
+import { AnthropicStream, anthropic } from "@warmline/providers/anthropic"
+import { OpenAIStream, openaiItem } from "@warmline/providers/openai"
+import { digestItem } from "@warmline/request"
 import { describe, expect, test } from "vitest"
-import { anthropicOutcome, outlineAnthropic } from "../src/anthropic.ts"
-import { AnthropicStream } from "../src/anthropic-stream.ts"
-import { see } from "../src/history.ts"
-import { openaiItem } from "../src/openai-shape.ts"
-import { OpenAIStream } from "../src/openai-stream.ts"
-import { decodeAuditRecord } from "../src/record-schema.ts"
-import { createRecorder } from "../src/recorder.ts"
-import { auditRecords } from "../src/report.ts"
+import { auditRecords } from "../src/analysis/audit-records.ts"
+import { createCallDescriber } from "../src/records/call-describer.ts"
+import { decodeAuditRecord } from "../src/records/record-schema.ts"
 import { requestLine, usage } from "./logs.ts"
 
 function record(recorder, { request, response }, time, session = ["s"]) {
-  const draft = recorder.describe(outlineAnthropic(recorder.reader, request, { time, session }))
-  return recorder.finish(draft, anthropicOutcome(response))
+  const draft = recorder.describe(anthropic.parseRequest(request, {}), { time, session })
+  return recorder.finish(draft, anthropic.parseResponse(response).outcome)
 }
 
 /** `count` calls a second apart, of which the last changes the system prompt. */
 function conversation(count, sessionOf = () => ["s"]) {
-  const recorder = createRecorder()
+  const recorder = createCallDescriber()
   return Array.from({ length: count }, (_, at) => {
     const last = at === count - 1
     const counts = at === 0 || last ? usage(5000 + at * 10, 0) : usage(10, 4990 + at * 10)
@@ -42,15 +40,15 @@ describe("call records", () => {
     const size = (made) => JSON.stringify(made).length
     const records = conversation(300)
     expect(size(records[298])).toBeLessThan(size(records[5]) + 40)
-    const cold = (turns) => size(record(createRecorder(), requestLine(turns, "Rules", usage(1, 1))))
+    const cold = (turns) => size(record(createCallDescriber(), requestLine(turns, "Rules", usage(1, 1))))
     expect(cold(2000)).toBeLessThan(cold(200) * 1.05)
   })
 
   test("are not changed by what the app does to its request afterwards", () => {
-    const recorder = createRecorder()
+    const recorder = createCallDescriber()
     const { request } = requestLine(2, "Rules", usage(1, 1))
     const session = ["s"]
-    const draft = recorder.describe(outlineAnthropic(recorder.reader, request, { session }))
+    const draft = recorder.describe(anthropic.parseRequest(request, {}), { session })
     const before = JSON.stringify(draft)
     session.push("x")
     request.tools[0].name = "other"
@@ -148,7 +146,7 @@ describe("streams", () => {
     const before = structuredClone(events)
     const stream = new AnthropicStream()
     for (const event of events) stream.push(event)
-    expect(stream.message).toEqual({
+    expect(stream.response).toEqual({
       id: "m",
       stop_reason: "tool_use",
       usage: usage(20, 30, 9),
@@ -177,6 +175,6 @@ describe("streams", () => {
       content: [{ type: "text", text: "AB" }],
       tool_calls: [{ id: "c", type: "function", function: { name: "f", arguments: "{}" } }],
     }
-    expect(see(openaiItem, stream.reply.choices[0].message).prefix).toBe(see(openaiItem, sent).prefix)
+    expect(digestItem(openaiItem, stream.response.choices[0].message).prefix).toBe(digestItem(openaiItem, sent).prefix)
   })
 })

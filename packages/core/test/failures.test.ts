@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process"
+import { storeMethods } from "@warmline/store"
 import { afterEach, describe, expect, test, vi } from "vitest"
 import { createRegistry, memoryStore } from "warmline"
-import { storeMethods } from "../src/store.ts"
 import { cluster, counter, gated, read, remoteStore, texts } from "./support.ts"
 
 afterEach(() => vi.useRealTimers())
@@ -275,7 +275,7 @@ describe("the memory store", () => {
 
   test("holds nothing that keeps a process alive", () => {
     const program = `
-      import { createRegistry } from ${JSON.stringify(new URL("../src/promise.ts", import.meta.url).href)}
+      import { createRegistry } from ${JSON.stringify(new URL("../src/registry/promise.ts", import.meta.url).href)}
       const registry = createRegistry({ name: "exit" })
       registry.register({ name: "a", cacheBreak: "time", timeout: "1 hour", compute: () => new Promise((done) => setImmediate(done, "a")) })
       for (const turn of [1, 2]) await registry.session("s").resolve()

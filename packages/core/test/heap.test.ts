@@ -3,10 +3,10 @@ import crypto from "node:crypto"
 import { syncBuiltinESMExports } from "node:module"
 import { fileURLToPath } from "node:url"
 import { promisify } from "node:util"
+import { sharedCacheShare } from "@warmline/store"
 import { expect, test, vi } from "vitest"
 import { createRegistry, memoryStore } from "warmline"
-import { onSources } from "../../stores/test/processes.ts"
-import { sharedCacheShare } from "../src/weight.ts"
+import { onSources } from "../../store/test/processes.ts"
 
 vi.setConfig({ testTimeout: 120_000 })
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest"
 import { createRegistry, memoryStore } from "warmline"
-import { Engine } from "../src/engine.ts"
-import { settingsOf } from "../src/options.ts"
-import { run } from "../src/run.ts"
-import { sessionRef } from "../src/session-id.ts"
+import { Engine } from "../src/registry/engine.ts"
+import { settingsOf } from "../src/registry/options.ts"
+import { run } from "../src/registry/run.ts"
+import { sessionRef } from "../src/session/session-id.ts"
 import { cluster, counter, read } from "./support.ts"
 
 const space = { name: "test", sessionTtl: 1e9, now: () => 1_000 }

@@ -1,5 +1,5 @@
+import { InvalidInputError } from "@warmline/errors"
 import { digest } from "./digest.ts"
-import { InvalidInputError } from "./invalid-input.ts"
 import { inSectionTag, sectionSuffix, tagAttributes } from "./tags.ts"
 
 export const layers = ["identity", "instructions", "output", "examples", "context"] as const

@@ -1,2 +1,2 @@
-export { type WarmOptions, warm } from "@warmline/providers/ai-sdk/warm"
-export { formatReceipt, type Receipt } from "@warmline/providers/receipt"
+export { type WarmOptions, warm } from "@warmline/adapters/ai-sdk"
+export { formatReceipt, type Receipt } from "@warmline/core"

@@ -1,7 +1,13 @@
-export { observe } from "@warmline/providers/anthropic/observe"
-export { type PreparedCall, type PrepareOptions, prepare } from "@warmline/providers/anthropic/prepare"
-export { prewarm } from "@warmline/providers/anthropic/prewarm"
-export { systemBlocks } from "@warmline/providers/anthropic/system-blocks"
-export { type WarmOptions, warm, warmClient } from "@warmline/providers/anthropic/warm"
-export type { ObserveOptions } from "@warmline/providers/observer"
-export { formatReceipt, type Receipt } from "@warmline/providers/receipt"
+export type { ObserveOptions } from "@warmline/adapters"
+export {
+  observe,
+  type PreparedCall,
+  type PrepareOptions,
+  prepare,
+  prewarm,
+  systemBlocks,
+  type WarmOptions,
+  warm,
+  warmClient,
+} from "@warmline/adapters/anthropic"
+export { formatReceipt, type Receipt } from "@warmline/core"

@@ -1,3 +1,7 @@
+export type { PreparedEffect as PreparedCall } from "@warmline/adapters"
+export { type EffectPrepareOptions as PrepareOptions, prepare } from "@warmline/adapters"
+export type { Registry, Session } from "@warmline/core/effect"
+export { makeRegistry, registryLayer, SessionStore } from "@warmline/core/effect"
 export {
   ClosedError,
   ComputeError,
@@ -6,8 +10,5 @@ export {
   SessionExistsError,
   StoreError,
   UnknownSectionError,
-} from "@warmline/core/errors"
-export type { Registry } from "@warmline/core/registry"
-export { makeRegistry, registryLayer, SessionStore } from "@warmline/core/service"
-export type { Session } from "@warmline/core/session"
-export { buildPrompt } from "@warmline/layout/prompt"
+} from "@warmline/errors"
+export { buildPrompt } from "@warmline/layout"

@@ -1,4 +1,10 @@
-export { type ObserveOptions, observe } from "@warmline/providers/openai/observe"
-export { type PreparedCall, type PrepareOptions, prepare, type WarmOptions } from "@warmline/providers/openai/prepare"
-export { warmClient } from "@warmline/providers/openai/warm"
-export { formatReceipt, type Receipt } from "@warmline/providers/receipt"
+export {
+  type ObserveOptions,
+  observe,
+  type PreparedCall,
+  type PrepareOptions,
+  prepare,
+  type WarmOptions,
+  warmClient,
+} from "@warmline/adapters/openai"
+export { formatReceipt, type Receipt } from "@warmline/core"

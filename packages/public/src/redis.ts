@@ -1,2 +1,2 @@
-export type { PersistentStore } from "@warmline/stores/persistent-store"
-export { redisStore } from "@warmline/stores/redis/store"
+export type { PersistentStore } from "@warmline/store"
+export { redisStore } from "@warmline/store/redis"

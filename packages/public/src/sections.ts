@@ -1,9 +1,19 @@
-export { type CurrentDateOptions, currentDate } from "@warmline/sections/date"
-export { environment } from "@warmline/sections/environment"
-export { runGit } from "@warmline/sections/git"
-export { type GitStatusOptions, gitStatus } from "@warmline/sections/git-status"
-export { type ProjectInstructionsOptions, projectInstructions } from "@warmline/sections/instructions"
-export { type DirectoryListingOptions, directoryListing } from "@warmline/sections/listing"
-export type { Overrides, ReadyMade } from "@warmline/sections/ready-made"
-export { isSecretPath, maskSecrets } from "@warmline/sections/secrets"
-export { type FileEntry, type FileList, type ListFilesOptions, listFiles } from "@warmline/sections/walk"
+export type { Overrides, ReadyMade } from "@warmline/sections"
+export {
+  type CurrentDateOptions,
+  currentDate,
+  type DirectoryListingOptions,
+  directoryListing,
+  environment,
+  type FileEntry,
+  type FileList,
+  type GitStatusOptions,
+  gitStatus,
+  isSecretPath,
+  type ListFilesOptions,
+  listFiles,
+  maskSecrets,
+  type ProjectInstructionsOptions,
+  projectInstructions,
+  runGit,
+} from "@warmline/sections"

@@ -1,2 +1,2 @@
-export type { PersistentStore } from "@warmline/stores/persistent-store"
-export { type SqliteOptions, sqliteStore } from "@warmline/stores/sqlite/store"
+export type { PersistentStore } from "@warmline/store"
+export { type SqliteOptions, sqliteStore } from "@warmline/store/sqlite"

@@ -1,6 +1,3 @@
-export { matchers, type WarmlineMatchers } from "@warmline/testing/matchers"
-export { Refusal } from "@warmline/testing/simulator/refusal"
-export { createSimulator } from "@warmline/testing/simulator/simulator"
 export type {
   ContentBlock,
   Reply,
@@ -12,5 +9,12 @@ export type {
   SimulatorTotals,
   WireMessage,
   WireRequest,
-} from "@warmline/testing/simulator/types"
-export { type ContractCase, storeContract } from "@warmline/testing/store-contract"
+} from "@warmline/testing"
+export {
+  type ContractCase,
+  createSimulator,
+  matchers,
+  Refusal,
+  storeContract,
+  type WarmlineMatchers,
+} from "@warmline/testing"

@@ -1,5 +1,5 @@
-import { InvalidInputError } from "@warmline/core/errors"
-import type { Primitive } from "@warmline/core/section"
+import type { Primitive } from "@warmline/core"
+import { InvalidInputError } from "@warmline/errors"
 import * as Schema from "effect/Schema"
 import { LRUCache } from "lru-cache"
 import { type Overrides, overridesReader, type ReadyMade } from "./ready-made.ts"

@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import { suffixFor } from "@warmline/layout/tags"
+import { suffixFor } from "@warmline/layout"
 import * as Schema from "effect/Schema"
 import { asDiff } from "./change.ts"
 import { FileCache, type Watch } from "./file-cache.ts"

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
 import { dirname, join, relative, sep } from "node:path"
-import type { Primitive } from "@warmline/core/section"
+import type { Primitive } from "@warmline/core"
 
 /** A working directory and the repository around it, as real paths. */
 export interface Place {

@@ -1,5 +1,5 @@
-import type { ComputeTools, Primitive, Section } from "@warmline/core/section"
-import { type DurationInput, optionsGuard } from "@warmline/core/validate"
+import type { ComputeTools, Primitive, Section } from "@warmline/core"
+import { type DurationInput, optionsGuard } from "@warmline/errors"
 import * as Schema from "effect/Schema"
 
 const overridable = ["name", "layer", "order", "version", "placement", "source", "onChange", "describeChange"] as const

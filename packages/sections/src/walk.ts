@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises"
 import { join } from "node:path"
-import { optionsGuard } from "@warmline/core/validate"
+import { optionsGuard } from "@warmline/errors"
 import * as Schema from "effect/Schema"
 import type { Watch } from "./file-cache.ts"
 import { enter, type Ignores, ignoreFiles, isIgnored } from "./ignores.ts"

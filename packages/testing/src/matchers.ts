@@ -1,7 +1,6 @@
-import type { Break, Report } from "@warmline/audit/findings"
-import { RequestLogReader } from "@warmline/audit/logs/request-log"
-import { auditRecords } from "@warmline/audit/report"
-import { buildPrompt, type Prompt, type PromptInput } from "@warmline/layout/prompt"
+import type { Break, Report } from "@warmline/audit"
+import { auditRecords, RequestLogReader } from "@warmline/audit"
+import { buildPrompt, type Prompt, type PromptInput } from "@warmline/layout"
 import type { Simulator } from "./simulator/types.ts"
 
 export interface MatcherResult {

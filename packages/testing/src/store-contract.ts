@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto"
-import type { Awaitable, Store } from "@warmline/core/store"
+import type { Awaitable, Store } from "@warmline/store"
 import { registryCases } from "./store-contract/registry-cases.ts"
 import { sessionCases } from "./store-contract/session-cases.ts"
 

@@ -1,4 +1,4 @@
-import { LogAudit } from "@warmline/audit/logs/log-audit"
+import { LogAudit } from "@warmline/audit"
 import { createSimulator } from "../src/simulator/simulator.ts"
 
 export const marker = { type: "ephemeral" }

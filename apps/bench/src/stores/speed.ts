@@ -4,7 +4,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
-import type { RedisServer } from "../../../../packages/stores/test/redis-server.ts"
+import type { RedisServer } from "../../../../packages/store/test/redis-server.ts"
 import { figure, interleave, printTable, type Step, timeStep } from "../measure.ts"
 import { bentocache, type Contender, cacheManager, handWritten, warmline, workload } from "./contenders.ts"
 

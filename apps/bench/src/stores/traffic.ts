@@ -3,7 +3,7 @@ import type { Redis } from "ioredis"
 import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
 import { createSimulator } from "warmline/testing"
-import type { RedisServer } from "../../../../packages/stores/test/redis-server.ts"
+import type { RedisServer } from "../../../../packages/store/test/redis-server.ts"
 import { figure, printTable } from "../measure.ts"
 import { bentocache, type Contender, cacheManager, handWritten, registryFor, warmline, workload } from "./contenders.ts"
 

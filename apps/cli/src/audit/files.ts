@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from "node:fs"
 import { readdir, realpath, stat } from "node:fs/promises"
 import { join } from "node:path"
 import { StringDecoder } from "node:string_decoder"
-import { acceptedLogs, type LogAudit } from "@warmline/audit/logs/log-audit"
+import { acceptedLogs, type LogAudit } from "@warmline/audit"
 
 interface Input {
   readonly path: string

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs"
-import { ModelOverridesSchema } from "@warmline/core/options"
-import type { ModelOverrides } from "@warmline/models/model"
+import { ModelOverridesSchema } from "@warmline/core"
+import type { ModelOverrides } from "@warmline/models"
 import * as Schema from "effect/Schema"
 
 export function readModels(file: string): ModelOverrides {

@@ -1,4 +1,4 @@
-import { parseTime } from "@warmline/audit/logs/time"
+import { parseTime } from "@warmline/audit"
 import { InvalidArgumentError } from "commander"
 
 export interface Limit {

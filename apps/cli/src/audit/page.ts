@@ -1,10 +1,12 @@
 import { hash } from "node:crypto"
 import { readFileSync } from "node:fs"
 import { createRequire } from "node:module"
+import type { AuditRecord } from "@warmline/audit"
 import {
   breakTable,
   byCause,
   count,
+  differenceText,
   happened,
   hitRate,
   origin,
@@ -16,9 +18,7 @@ import {
   type Table,
   usd,
   worstFirst,
-} from "@warmline/audit/figures"
-import type { AuditRecord } from "@warmline/audit/record"
-import { differenceText } from "@warmline/audit/text"
+} from "@warmline/audit"
 import type { OutputKind } from "../output-file.ts"
 import { drawTimeline } from "./page-script.js"
 import { pageStyle } from "./page-style.ts"

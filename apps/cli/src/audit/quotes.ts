@@ -1,10 +1,16 @@
 import { createReadStream } from "node:fs"
 import { stat } from "node:fs/promises"
-import { type ShownReport, worstFirst } from "@warmline/audit/figures"
-import type { Break, Report } from "@warmline/audit/findings"
-import { compareRequests, outlineBody } from "@warmline/audit/logs/diff"
-import { type Fields, isRequestLine, requestOf } from "@warmline/audit/logs/fields"
-import { forEachLine } from "@warmline/audit/logs/text-lines"
+import type { Break, Report } from "@warmline/audit"
+import {
+  compareRequests,
+  digestBody,
+  forEachLine,
+  isRequestLine,
+  requestOf,
+  type ShownReport,
+  worstFirst,
+} from "@warmline/audit"
+import type { Fields } from "@warmline/request"
 
 type Source = NonNullable<Break["source"]>
 
@@ -34,7 +40,7 @@ export async function withQuotes(report: Report, top: number): Promise<ShownRepo
     const [a, b] = [found.comparedWith, found.source].map((source) => {
       const entry = entries.get(source as Source)
       const request = entry && isRequestLine(entry) ? requestOf(entry) : undefined
-      return request?.input || request?.system || request?.model ? outlineBody(request) : undefined
+      return request?.input || request?.system || request?.model ? digestBody(request) : undefined
     })
     const difference = a && b && compareRequests(a, b).difference
     if (difference) quoted.set(found, Object.assign({ difference }, found))

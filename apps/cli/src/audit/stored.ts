@@ -1,6 +1,6 @@
-import type { LogAudit } from "@warmline/audit/logs/log-audit"
-import { unfold } from "@warmline/audit/turn-record"
-import { sessionKey } from "@warmline/core/session-key"
+import type { LogAudit } from "@warmline/audit"
+import { unfold } from "@warmline/audit"
+import { sessionKey } from "@warmline/store"
 import { chunksOf } from "effect/Array"
 import { chooseRegistry, openStore } from "../open-store.ts"
 

@@ -1,4 +1,4 @@
-import { printable } from "@warmline/layout/terminal"
+import { printable } from "@warmline/audit"
 import type { Command } from "commander"
 import { differences, drift, type Finding, instructions, type Limits, sizes, unstable } from "../lock/findings.ts"
 import { lockFile, lockOf, readLock, withUnixLines, writeLock } from "../lock/lockfile.ts"

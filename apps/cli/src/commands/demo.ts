@@ -1,7 +1,6 @@
-import type { Report } from "@warmline/audit/report"
-import { table } from "@warmline/layout/terminal"
-import { costUsd } from "@warmline/models/cost"
-import { modelFor } from "@warmline/models/model"
+import type { Report } from "@warmline/audit"
+import { table } from "@warmline/audit"
+import { costUsd, modelFor } from "@warmline/models"
 import type { Command } from "commander"
 import { appended, model, type Outcome, play, rebuilt } from "../demo/play.ts"
 

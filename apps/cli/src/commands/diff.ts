@@ -1,17 +1,15 @@
 import { readFile } from "node:fs/promises"
-import { compareRequests, outlineBody } from "@warmline/audit/logs/diff"
-import { isFields, requestOf } from "@warmline/audit/logs/fields"
-import type { Outline } from "@warmline/audit/outline"
-import { differenceText } from "@warmline/audit/text"
-import { printable } from "@warmline/layout/terminal"
+import type { DigestedRequest } from "@warmline/audit"
+import { compareRequests, differenceText, digestBody, printable, requestOf } from "@warmline/audit"
+import { isFields } from "@warmline/request"
 import type { Command } from "commander"
 
-async function readRequest(file: string): Promise<Outline<unknown, unknown>> {
+async function readRequest(file: string): Promise<DigestedRequest> {
   const text = new TextDecoder().decode(await readFile(file))
   try {
     const body: unknown = JSON.parse(text)
     if (!isFields(body)) throw new Error("it is not a JSON object")
-    return outlineBody("request" in body ? requestOf(body) : body)
+    return digestBody("request" in body ? requestOf(body) : body)
   } catch (error) {
     const accepted = "Give a UTF-8 file with one Anthropic or OpenAI request body, or one line of a request log."
     throw new Error(`Cannot read ${file} as a request: ${(error as Error).message}\n${accepted}`)

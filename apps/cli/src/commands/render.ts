@@ -1,6 +1,6 @@
-import { buildPrompt } from "@warmline/layout/prompt"
-import { printable, table } from "@warmline/layout/terminal"
-import { estimateTokens } from "@warmline/layout/tokens"
+import { printable, table } from "@warmline/audit"
+import { buildPrompt } from "@warmline/layout"
+import { estimateTokens } from "@warmline/models"
 import { type Command, Option } from "commander"
 import { answerProbe, ctxHelp, describeInputs, moduleHelp, type Probe, probe, type Sample } from "../probe.ts"
 

@@ -1,7 +1,7 @@
 import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import { createRegistry, type Registry } from "@warmline/core/promise"
+import { createRegistry, type Registry } from "@warmline/core"
 
 export interface Project {
   readonly cwd: string

@@ -1,6 +1,5 @@
-import { buildPrompt } from "@warmline/layout/prompt"
-import { estimateTokens } from "@warmline/layout/tokens"
-import { isKnownModel, modelFor } from "@warmline/models/model"
+import { buildPrompt } from "@warmline/layout"
+import { estimateTokens, isKnownModel, modelFor } from "@warmline/models"
 import { structuredPatch } from "diff"
 import { describeInputs, type Probe } from "../probe.ts"
 import { type Entry, type Lock, textsOf } from "./lockfile.ts"

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs"
-import { digest } from "@warmline/layout/digest"
-import { buildPrompt } from "@warmline/layout/prompt"
+import { buildPrompt, digest } from "@warmline/layout"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { type OutputKind, writeOutput } from "../output-file.ts"

@@ -1,4 +1,4 @@
-import type { Entry } from "../stored.ts"
+import type { Entry } from "@warmline/store"
 
 /** Clocks that are this close agree. */
 export const clockTolerance = 1_000

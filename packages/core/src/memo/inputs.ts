@@ -1,8 +1,8 @@
-import { digest } from "@warmline/layout/digest"
-import type { Listing } from "../catalog.ts"
-import type { Registered } from "../declare.ts"
-import { InvalidInputError } from "../errors.ts"
-import { detach } from "../weight.ts"
+import { InvalidInputError } from "@warmline/errors"
+import { digest } from "@warmline/layout"
+import { detach } from "@warmline/store"
+import type { Listing } from "../registry/catalog.ts"
+import type { Registered } from "../registry/declare.ts"
 import { capture, isPrimitive, Structured, Unusable } from "./structured.ts"
 
 export type Ctx = Readonly<Record<string, unknown>>

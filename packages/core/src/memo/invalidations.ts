@@ -1,5 +1,5 @@
-import { type Invalidations, maxInvalidations } from "../store.ts"
-import type { Declared } from "../stored.ts"
+import type { Declared } from "@warmline/ledger"
+import { type Invalidations, maxInvalidations } from "@warmline/store"
 import { type Ctx, inputKey } from "./inputs.ts"
 
 interface Marks {

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks"
-import { InvalidInputError } from "../errors.ts"
-import { limits } from "../limits.ts"
-import { none } from "../resolved.ts"
+import { InvalidInputError } from "@warmline/errors"
+import { limits } from "../registry/limits.ts"
+import { none } from "../session/resolved.ts"
 
 // A compute may start turns of its own. Knowing which computes a turn is inside lets it refuse to wait for itself.
 

@@ -1,5 +1,5 @@
-import { digest } from "@warmline/layout/digest"
-import type { Declared } from "../stored.ts"
+import { digest } from "@warmline/layout"
+import type { Declared } from "@warmline/ledger"
 
 // Workers with different code meet in one session. These rules say whose declaration of a section counts.
 

@@ -1,9 +1,8 @@
+import type { StoreError } from "@warmline/errors"
+import type { Declared } from "@warmline/ledger"
+import { type Announced, announcedFor, callStore, type Space, type Store } from "@warmline/store"
 import * as Effect from "effect/Effect"
-import type { Listing } from "../catalog.ts"
-import type { StoreError } from "../errors.ts"
-import { type Announced, announcedFor, type Space, type Store } from "../store.ts"
-import { callStore } from "../store-call.ts"
-import type { Declared } from "../stored.ts"
+import type { Listing } from "../registry/catalog.ts"
 import { declarationId } from "./precedence.ts"
 
 const announceEvery = 60_000

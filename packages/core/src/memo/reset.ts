@@ -1,6 +1,6 @@
+import { StoreError } from "@warmline/errors"
 import * as Effect from "effect/Effect"
-import type { Engine, SessionRef } from "../engine.ts"
-import { StoreError } from "../errors.ts"
+import type { Engine, SessionRef } from "../registry/engine.ts"
 import { afterReset, emptyMemo, familyOf } from "./update.ts"
 
 const maxAttempts = 200

@@ -1,7 +1,7 @@
-import { digest } from "@warmline/layout/digest"
-import { limits } from "../limits.ts"
-import type { Primitive } from "../section.ts"
-import { kindOf } from "../validate.ts"
+import { kindOf } from "@warmline/errors"
+import { digest } from "@warmline/layout"
+import { limits } from "../registry/limits.ts"
+import type { Primitive } from "../registry/section.ts"
 
 export function isPrimitive(value: unknown): value is Primitive {
   const type = typeof value

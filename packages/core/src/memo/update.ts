@@ -1,7 +1,7 @@
-import { digest } from "@warmline/layout/digest"
-import { none } from "../resolved.ts"
-import type { Entry, Memo } from "../stored.ts"
-import { detach } from "../weight.ts"
+import { digest } from "@warmline/layout"
+import type { Entry, Memo } from "@warmline/store"
+import { detach } from "@warmline/store"
+import { none } from "../session/resolved.ts"
 import type { Gathered } from "./gather.ts"
 import { carryVolatileFor, type Need, type Plan } from "./plan.ts"
 

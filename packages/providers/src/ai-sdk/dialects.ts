@@ -1,6 +1,6 @@
-import { ttlOf } from "@warmline/audit/anthropic-shape"
-import type { Ttl } from "@warmline/models/cost"
+import type { Ttl } from "@warmline/models"
 import { cacheControl } from "../anthropic/format.ts"
+import { ttlOf } from "../anthropic/shape.ts"
 import type { Holder } from "./types.ts"
 
 export type DialectName = "anthropic" | "bedrock" | "openai" | "other"

@@ -1,7 +1,7 @@
-import type { Ttl } from "@warmline/models/cost"
-import { type Format, mapStrings } from "../format.ts"
+import type { Ttl } from "@warmline/models"
+import { type MessageFormat, mapStrings } from "@warmline/request"
 import { type Dialect, type DialectName, dialects, markerOf, withMarker } from "./dialects.ts"
-import { canCarryMarker, innerParts, messageView, partsOf, toolView } from "./shape.ts"
+import { canCarryMarker, innerParts, neutralMessage, neutralTool, partsOf } from "./shape.ts"
 import type { Holder, Message, Part, Tool } from "./types.ts"
 
 function withInnerParts(part: Part, value: readonly Part[]): Part {
@@ -36,11 +36,12 @@ function remark(dialect: Dialect, message: Message, ttls: ReadonlyArray<Ttl | un
   return set({ ...message, content })
 }
 
-function formatFor(dialect: Dialect): Format<Message, Tool> {
+function formatFor(dialect: Dialect): MessageFormat<Message, Tool> {
   return {
     name: `ai-sdk ${dialect.name}`,
-    messageShape: (message) => messageView(dialect, message),
-    toolShape: (tool) => toolView(dialect, tool),
+    neutralMessage: (message) => neutralMessage(dialect, message),
+    neutralTool: (tool) => neutralTool(dialect, tool),
+    toolName: ({ name }) => name,
     withoutThinking(message) {
       const content = partsOf(message).filter(({ type }) => type !== "reasoning")
       // A provider drops a message with no content, and a system note before it would then be refused.
@@ -60,7 +61,7 @@ function formatFor(dialect: Dialect): Format<Message, Tool> {
   }
 }
 
-export const formats: Readonly<Record<DialectName, Format<Message, Tool>>> = {
+export const formats: Readonly<Record<DialectName, MessageFormat<Message, Tool>>> = {
   anthropic: formatFor(dialects.anthropic),
   bedrock: formatFor(dialects.bedrock),
   openai: formatFor(dialects.openai),

@@ -1,8 +1,10 @@
-import { anthropicOutcome } from "@warmline/audit/anthropic"
-import { openaiUsage } from "@warmline/audit/openai"
-import type { Outcome } from "@warmline/audit/outline"
-import { bedrockUsage, usageFromTotal } from "@warmline/audit/usage"
+import type { Outcome, ParsedRequest, ParsedResponse } from "@warmline/request"
+import { usageFromTotal } from "@warmline/request"
+import { anthropicOutcome } from "../anthropic/response.ts"
+import { bedrockUsage } from "../bedrock/provider.ts"
+import { openaiUsage } from "../openai/response.ts"
 import type { Dialect } from "./dialects.ts"
+import { type DialectName, dialects } from "./dialects.ts"
 import { compactionOf, partsOf } from "./shape.ts"
 import type { Generated, Message, Options, StreamPart } from "./types.ts"
 
@@ -37,7 +39,7 @@ function parsed(input: unknown): unknown {
 }
 
 /** The reply as the SDK hands it to the app, and so as it comes back in the next prompt. */
-export function messageOf({ content }: Answer): Message {
+function replyOf({ content }: Answer): Message {
   const parts = content
     .filter(({ type }) => type !== "source" && type !== "tool-approval-request")
     .map(({ providerMetadata, ...part }) => ({
@@ -51,7 +53,7 @@ export function messageOf({ content }: Answer): Message {
 const isFlat = (usage: Answer["usage"]): usage is FlatUsage => typeof usage.inputTokens !== "object"
 
 /** A stream that failed can finish with no usage. */
-export function hasUsage({ usage }: Answer): boolean {
+function hasUsage({ usage }: Answer): boolean {
   return Number.isFinite(isFlat(usage) ? usage.inputTokens : usage.inputTokens.total)
 }
 
@@ -75,7 +77,7 @@ function billOf({ raw, inputTokens, outputTokens }: Generated["usage"]): Outcome
   return { usage: usageFromTotal({ input, read, written, output: outputTokens.total }) }
 }
 
-export function outcomeOf(dialect: Dialect, answer: Answer, reply: Message): Outcome {
+function outcomeOf(dialect: Dialect, answer: Answer, reply: Message): Outcome {
   const { usage, providerMetadata } = answer
   const bill = isFlat(usage) ? flatBillOf(dialect, usage, providerMetadata) : billOf(usage)
   const management = providerMetadata?.anthropic?.contextManagement as { appliedEdits?: unknown[] } | undefined
@@ -83,6 +85,12 @@ export function outcomeOf(dialect: Dialect, answer: Answer, reply: Message): Out
   const looped = answer.content.some((part) => part.providerExecuted) ? "tools" : bill.server
   const server = compacted ? "compaction" : management?.appliedEdits?.length ? "context-edit" : looped
   return { ...bill, id: answer.response?.id, server }
+}
+
+export function parseResponse(answer: Answer, request?: ParsedRequest<Message>): ParsedResponse<Message> | undefined {
+  if (!hasUsage(answer)) return undefined
+  const reply = replyOf(answer)
+  return { outcome: outcomeOf(dialects[(request?.provider as DialectName) ?? "other"], answer, reply), reply }
 }
 
 /**

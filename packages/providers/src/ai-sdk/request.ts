@@ -1,18 +1,17 @@
-import type { Call } from "../call.ts"
-import { countLeading, joinTexts, type Reading, sortTools } from "../format.ts"
+import type { RequestContext, SystemText, WritableRequest } from "@warmline/request"
+import { countLeading, joinTexts } from "@warmline/request"
 import { type Dialect, markerOf, optionOf, withMarker } from "./dialects.ts"
 import { formats } from "./format.ts"
 import { withSortedResults } from "./results.ts"
 import type { Route } from "./route.ts"
+import { routeFor } from "./route.ts"
 import { partsOf, signatureOf } from "./shape.ts"
-import type { Holder, Message, Params, Tool } from "./types.ts"
+import type { Holder, LanguageModel, Message, Params, Tool } from "./types.ts"
 
-/** The parameters that warmline replaces. */
-export type Changes = Pick<Params, "prompt" | "tools" | "providerOptions">
-
-export interface Translation {
-  readonly reading: Reading<Message, Tool>
-  write(call: Call<Message, Tool>): Changes
+/** One call of a language model. */
+export interface ModelCall {
+  readonly model: LanguageModel
+  readonly params: Params
 }
 
 /** The provider options that can invalidate a cache. */
@@ -64,7 +63,12 @@ function sameWhenStreamed(tool: Tool, { own }: Route): Tool {
   return { ...tool, providerOptions: { ...tool.providerOptions, anthropic } }
 }
 
-export function translate(params: Params, modelId: string, route: Route): Translation {
+export function parseRequest(
+  { model, params }: ModelCall,
+  context: RequestContext,
+): WritableRequest<ModelCall, Message, Tool> {
+  const { modelId } = model
+  const route = routeFor({ model, params, context })
   const { dialect } = route
   const prompt: readonly Message[] = params.prompt
   const [start, end] = ownSystem(prompt, route)
@@ -74,13 +78,13 @@ export function translate(params: Params, modelId: string, route: Route): Transl
     .filter(({ content, providerOptions }) => providerOptions || /\S/.test(content as string))
   const history = prompt.toSpliced(start, end - start)
   const messages = dialect.name === "anthropic" ? history.filter((message) => reachesClaude(message, route)) : history
-  const sorted = sortTools(params.tools ?? [], ({ name }) => name)
+  const given = params.tools ?? []
   const claude = dialect.name === "anthropic" && modelId.includes("claude-")
-  const tools = claude ? sorted.map((tool) => sameWhenStreamed(tool, route)) : sorted
+  const tools = claude ? given.map((tool) => sameWhenStreamed(tool, route)) : given
   const deferred = (tool: Tool): boolean => optionOf(dialect, tool as Holder, "deferLoading") === true
   const { toolChoice, responseFormat, reasoning } = params
 
-  function head(system: Call<Message, Tool>["wire"]["system"]): Message[] {
+  function head(system: readonly SystemText[]): Message[] {
     const blocks = system.map(({ text, ttl }, index): Message => {
       const message = { ...own[index], role: "system", content: text.toWellFormed() }
       return own[index] && dialect.keepsOwn ? message : withMarker(dialect, message, ttl)
@@ -93,28 +97,25 @@ export function translate(params: Params, modelId: string, route: Route): Transl
   }
 
   return {
-    reading: {
-      ...{ format: formats[dialect.name], provider: dialect.name, model: modelId, messages, ...route.facts },
-      tools: tools.filter((tool) => !deferred(tool)),
-      deferredTools: tools.filter(deferred),
-      system: own.map((message) => ({ text: message.content as string, ttl: markerOf(dialect, message) })),
-      settings: {
-        toolChoice: toolChoice?.type === "auto" ? undefined : toolChoice,
-        responseFormat: responseFormat?.type === "json" ? responseFormat : undefined,
-        reasoning,
-        ...Object.fromEntries(cachedOptions.map((name) => [name, route.own[name]])),
-      },
-      mode: awaitsServerTool(dialect, messages) ? "closed" : undefined,
+    ...{ format: formats[dialect.name], provider: dialect.name, model: modelId, messages, ...route.facts },
+    tools: tools.filter((tool) => !deferred(tool)),
+    deferredTools: tools.filter(deferred),
+    system: own.map((message) => ({ text: message.content as string, ttl: markerOf(dialect, message) })),
+    settings: {
+      toolChoice: toolChoice?.type === "auto" ? undefined : toolChoice,
+      responseFormat: responseFormat?.type === "json" ? responseFormat : undefined,
+      reasoning,
+      ...Object.fromEntries(cachedOptions.map((name) => [name, route.own[name]])),
     },
-    write(call) {
-      const { wire } = call
-      const options: Holder = { providerOptions: route.providerOptions(call) }
-      const { markTool } = formats[dialect.name]
-      return {
-        prompt: head(wire.system).concat(wire.messages.map(withSortedResults)),
-        tools: params.tools && [...wire.tools, ...tools.filter(deferred).map((tool) => markTool(tool, undefined))],
-        ...(dialect.name === "anthropic" ? withMarker(dialect, options, wire.automatic) : options),
-      } as Changes
+    mode: awaitsServerTool(dialect, messages) ? "closed" : undefined,
+    write(planned) {
+      const options: Holder = { providerOptions: route.providerOptions(planned) }
+      const changes = {
+        prompt: head(planned.system).concat(planned.messages.map(withSortedResults)),
+        tools: params.tools && [...planned.tools, ...planned.deferredTools],
+        ...(dialect.name === "anthropic" ? withMarker(dialect, options, planned.automatic) : options),
+      }
+      return { model, params: { ...params, ...changes } as Params }
     },
   }
 }

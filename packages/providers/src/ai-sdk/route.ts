@@ -1,20 +1,13 @@
-import { InvalidInputError } from "@warmline/core/errors"
-import { ttlMillis } from "@warmline/models/cost"
-import { isKnownModel, type ModelOverrides, modelFor } from "@warmline/models/model"
-import type { Call } from "../call.ts"
-import type { Reading } from "../format.ts"
+import { InvalidInputError } from "@warmline/errors"
+import { isKnownModel, type ModelOverrides, modelFor, ttlMillis } from "@warmline/models"
+import type { MarkerRules, ParsedRequest, PlannedRequest, RequestContext } from "@warmline/request"
 import { type CacheWishes, cachingOf, isOpenAIModel, promptCacheKey, serverHistory } from "../openai/caching.ts"
-import type { CallOptions } from "../options.ts"
 import { type Dialect, type DialectName, dialects, markerOf } from "./dialects.ts"
 import type { LanguageModel, Message, Options, Params, Tool } from "./types.ts"
 
-export interface RouteOptions extends CallOptions {
-  /** Treats the model as this provider's, where its `provider` and `modelId` do not show it. */
-  readonly provider?: DialectName | undefined
-}
-
 type Values = Readonly<Record<string, unknown>>
-type Facts = Pick<Reading<never, never>, "accepts" | "slots" | "reach" | "automatic" | "lifetime">
+type Facts = MarkerRules & Pick<ParsedRequest, "accepts" | "markersOnly">
+type Planned = PlannedRequest<Message, Tool>
 
 /** What the way to one model takes. */
 export interface Route {
@@ -23,18 +16,17 @@ export interface Route {
   /** The call's options for this provider. */
   readonly own: Values
   /** The call's provider options, with what warmline adds. */
-  providerOptions(call: Call<Message, Tool>): Options | undefined
+  providerOptions(planned: Planned): Options | undefined
 }
 
 interface Circumstances {
   readonly model: Pick<LanguageModel, "provider" | "modelId" | "specificationVersion">
   readonly params: Params
   readonly own: Values
-  readonly options: RouteOptions
-  readonly models: ModelOverrides | undefined
+  readonly context: RequestContext
 }
 
-type Rules = (circumstances: Circumstances) => { facts: Facts; added?(call: Call<Message, Tool>): Values }
+type Rules = (circumstances: Circumstances) => { facts: Facts; added?(planned: Planned): Values }
 
 const systemBeta = "mid-conversation-system-2026-04-07"
 const history = "append each result's `responseMessages` to `messages`"
@@ -45,10 +37,10 @@ function refuseServerHistory(own: Values, fields: readonly string[]): void {
 }
 
 const rules: Readonly<Record<DialectName, Rules>> = {
-  anthropic({ model, params, own, options, models }) {
+  anthropic({ model, params, own, context: { server, models } }) {
     refuseServerHistory(own, ["thread"])
     // A gateway may send the request on through Bedrock Converse, which takes no system message in the history.
-    const direct = options.provider !== undefined || /anthropic/i.test(model.provider)
+    const direct = server !== undefined || /anthropic/i.test(model.provider)
     // Only some of the provider's releases for `ai` 5 and 6 take one either, and a model does not show which it is from.
     const current = !["v2", "v3"].includes(model.specificationVersion)
     const systemMessages = direct && current && modelFor(model.modelId, models).systemMessages
@@ -60,27 +52,28 @@ const rules: Readonly<Record<DialectName, Rules>> = {
     }
   },
 
-  bedrock({ model: { modelId }, options, models }) {
+  bedrock({ model: { modelId }, context: { server, ttl, models } }) {
     // Other models refuse a cache point, and the Claude models before the table's refuse one for an hour.
-    const marks = options.provider !== undefined || /claude-[a-z]+-\d|claude-3-7/.test(modelId)
-    const lifetime = isKnownModel(modelId, models) || options.ttl === "1h" ? undefined : ttlMillis["5m"]
+    const marks = server !== undefined || /claude-[a-z]+-\d|claude-3-7/.test(modelId)
+    const lifetime = isKnownModel(modelId, models) || ttl === "1h" ? undefined : ttlMillis["5m"]
     return { facts: { accepts: { systemMessages: false }, slots: marks ? 4 : 0, lifetime } }
   },
 
-  openai({ model, own, options, models }) {
+  openai({ model, own, context: { ttl, models } }) {
     refuseServerHistory(own, ["previousResponseId", "conversation"])
     const asked = own.promptCacheOptions as CacheWishes["options"]
+    const { breakpoints } = modelFor(model.modelId, models)
     const { lengthen, ...caching } = cachingOf({
-      breakpoints: modelFor(model.modelId, models).breakpoints,
+      breakpoints,
       responses: model.provider.endsWith(".responses"),
       options: asked,
       retention: own.promptCacheRetention as string | undefined,
-      ttl: options.ttl,
+      ttl,
     })
     return {
       facts: { accepts: { bindsThinking: false }, ...caching },
-      added: (call) => ({
-        ...(own.promptCacheKey === undefined && { promptCacheKey: promptCacheKey(call) }),
+      added: (planned) => ({
+        ...(own.promptCacheKey === undefined && { promptCacheKey: promptCacheKey(planned, breakpoints) }),
         ...(lengthen && { promptCacheOptions: { ...asked, ttl: "12h" } }),
       }),
     }
@@ -123,8 +116,8 @@ export function explainOldProvider(error: unknown, { modelId }: Circumstances["m
 
 /** Throws `InvalidInputError`. */
 export function routeFor(given: Omit<Circumstances, "own">): Route {
-  const { model, params, options, models } = given
-  const dialect = dialects[options.provider ?? dialectOf(model, models)]
+  const { model, params, context } = given
+  const dialect = dialects[(context.server as DialectName | undefined) ?? dialectOf(model, context.models)]
   const all: Options = params.providerOptions ?? {}
   // A provider also reads options under its own name, and prefers those.
   const named = model.provider.split(".")[0] as string
@@ -135,10 +128,10 @@ export function routeFor(given: Omit<Circumstances, "own">): Route {
   const { facts, added } = rules[dialect.name]({ ...given, own })
   return {
     ...{ dialect, facts, own },
-    providerOptions(call) {
+    providerOptions(planned) {
       if (!added) return params.providerOptions
       const targets = [dialect.spaces[0] as string, ...spaces]
-      const values = added(call)
+      const values = added(planned)
       return { ...all, ...Object.fromEntries(targets.map((space) => [space, { ...all[space], ...values }])) }
     },
   }

@@ -1,4 +1,4 @@
-import type { OwnMarker, Role, View } from "@warmline/audit/history"
+import type { NeutralItem, OwnMarker, Role } from "@warmline/request"
 import { type Dialect, markerOf, optionOf, withMarker } from "./dialects.ts"
 import type { Holder, Message, Part, Tool } from "./types.ts"
 
@@ -47,7 +47,7 @@ function bare(part: Part): unknown {
 const isImage = (part: Part): boolean => part.mediaType?.startsWith("image") === true
 
 /** Markers are listed in the order that `remark` visits them: inner parts, output, part, and last the message. */
-function fullView(dialect: Dialect, message: Message): View {
+function neutralParts(dialect: Dialect, message: Message): NeutralItem {
   const content: unknown[] = []
   const ordered: unknown[] = []
   let markers: OwnMarker[] | undefined
@@ -84,14 +84,14 @@ function fullView(dialect: Dialect, message: Message): View {
 }
 
 /** Most messages are one text and nothing else, and a long history is read with far less garbage for knowing it. */
-export function messageView(dialect: Dialect, message: Message): View {
+export function neutralMessage(dialect: Dialect, message: Message): NeutralItem {
   const parts = partsOf(message)
   const { type, text, providerOptions } = parts[0] ?? { type: "" }
   const plain = parts.length === 1 && type === "text" && text && !providerOptions && !message.providerOptions
-  return plain ? { role: message.role as Role, content: [text], positions: 1 } : fullView(dialect, message)
+  return plain ? { role: message.role as Role, content: [text], positions: 1 } : neutralParts(dialect, message)
 }
 
-export function toolView(dialect: Dialect, tool: Tool): View {
+export function neutralTool(dialect: Dialect, tool: Tool): NeutralItem {
   const ttl = markerOf(dialect, tool as Holder)
   const unmarked = withMarker(dialect, tool as Holder, undefined).providerOptions
   return {

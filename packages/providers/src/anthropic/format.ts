@@ -1,3 +1,5 @@
+import type { Ttl } from "@warmline/models"
+import { type MessageFormat, mapStrings } from "@warmline/request"
 import {
   type AnthropicBlock,
   type AnthropicMessage,
@@ -10,9 +12,7 @@ import {
   innerBlocks,
   isThinking,
   ttlOf,
-} from "@warmline/audit/anthropic-shape"
-import type { Ttl } from "@warmline/models/cost"
-import { type Format, mapStrings } from "../format.ts"
+} from "./shape.ts"
 
 export function cacheControl(ttl: Ttl): CacheControl {
   return ttl === "1h" ? { type: "ephemeral", ttl } : { type: "ephemeral" }
@@ -28,10 +28,11 @@ export function withMarker<Block extends { readonly cache_control?: CacheControl
   return (ttl ? { ...block, cache_control: cacheControl(ttl) } : rest) as Block
 }
 
-export const anthropicFormat: Format<AnthropicMessage, AnthropicTool> = {
+export const anthropicFormat: MessageFormat<AnthropicMessage, AnthropicTool> = {
   name: "anthropic",
-  messageShape: anthropicMessage,
-  toolShape: anthropicTool,
+  neutralMessage: anthropicMessage,
+  neutralTool: anthropicTool,
+  toolName: (tool) => tool.name ?? `${tool.type} ${tool.mcp_server_name}`,
 
   withoutThinking(message) {
     const content = blocksOf(message.content).filter((block) => !isThinking(block))

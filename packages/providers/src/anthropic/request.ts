@@ -1,122 +1,146 @@
-import { type AnthropicRequest, anthropicSettings } from "@warmline/audit/anthropic"
+import { InvalidInputError } from "@warmline/errors"
+import {
+  checkContent,
+  checkObjects,
+  type ParsedRequest,
+  type RequestContext,
+  type WritableRequest,
+} from "@warmline/request"
+import { anthropicFormat, cacheControl, withMarker } from "./format.ts"
 import {
   type AnthropicBlock,
   type AnthropicMessage,
   type AnthropicTool,
   blocksOf,
+  type CacheControl,
   ttlOf,
-} from "@warmline/audit/anthropic-shape"
-import { InvalidInputError } from "@warmline/core/errors"
-import { checkObjects, type Reading, sortTools, type Wire } from "../format.ts"
-import { anthropicFormat, cacheControl, withMarker } from "./format.ts"
+} from "./shape.ts"
 
-export interface Params extends AnthropicRequest {
+/** The fields of a Messages request that bear on caching. */
+export interface AnthropicRequest {
+  readonly model?: string
+  readonly max_tokens?: number
   readonly stream?: boolean
+  readonly tools?: readonly AnthropicTool[] | null
+  readonly system?: string | readonly AnthropicBlock[] | null
+  readonly messages: readonly AnthropicMessage[]
+  readonly cache_control?: CacheControl | null
+  readonly tool_choice?: { readonly type: string; readonly disable_parallel_tool_use?: boolean } | null
+  readonly thinking?: { readonly type: string; readonly budget_tokens?: number } | null
+  readonly output_config?: { readonly effort?: unknown; readonly format?: unknown } | null
+  readonly output_format?: unknown
+  readonly speed?: string | null
+  readonly context_management?: unknown
+  readonly betas?: readonly string[]
+  readonly thread?: { readonly type: string; readonly previous_message_id?: string } | null
   readonly resumption?: { readonly type: string; readonly token?: string | null } | null
   readonly fallback_credit_token?: unknown
-  readonly output_format?: unknown
 }
 
-type Tool = AnthropicTool & { readonly type?: string; readonly mcp_server_name?: string }
+const incomplete = "A request needs a `model` and an array of `messages`."
+const threaded =
+  "warmline cannot serve a `thread` request, since it does not carry the history. Send the whole history " +
+  "without `thread`. For a tool runner, use warmClient or pass `thread: false`."
 
-const toolName = (tool: Tool): string => tool.name ?? `${tool.type} ${tool.mcp_server_name}`
+function check(request: AnthropicRequest): void {
+  if (!Array.isArray(request?.messages)) throw new InvalidInputError({ message: incomplete })
+  checkObjects("tools", request.tools)
+  checkObjects("messages", request.messages)
+  checkContent("system", request.system)
+  for (const [index, { content }] of request.messages.entries()) checkContent(`messages[${index}].content`, content)
+  const stray = request.messages.findIndex(({ role }) => role !== "user" && role !== "assistant" && role !== "system")
+  if (stray >= 0) {
+    throw new InvalidInputError({
+      message: `The request's \`messages[${stray}]\` needs the role user, assistant or system.`,
+    })
+  }
+  if (blocksOf(request.system ?? undefined).some(({ text }) => typeof text !== "string")) {
+    throw new InvalidInputError({
+      message: "A block of the request's `system` has no text. Give each a string `text`.",
+    })
+  }
+}
 
-/** Blank blocks are refused by the provider. */
-function ownSystem({ system }: Params): readonly AnthropicBlock[] {
-  return blocksOf(system ?? undefined).filter(({ text = "" }) => /\S/.test(text))
+/** The settings that can invalidate the cache. One that spells out its default counts as left out. */
+function settingsOf(request: AnthropicRequest, betas: readonly string[] = []): ParsedRequest["settings"] {
+  const { tool_choice: choice, thinking, speed } = request
+  const allBetas = [...new Set([...betas, ...(request.betas ?? [])])].sort()
+  return {
+    speed: speed === "standard" ? undefined : speed,
+    thinking: thinking && thinking.type !== "disabled" ? [thinking.type, thinking.budget_tokens] : undefined,
+    "output_config.effort": request.output_config?.effort,
+    "output_config.format": request.output_config?.format,
+    tool_choice: choice?.type === "auto" && !choice.disable_parallel_tool_use ? undefined : choice,
+    context_management: request.context_management,
+    "anthropic-beta": allBetas.length > 0 ? allBetas : undefined,
+  }
 }
 
 /** A marker needs blocks, and some models miss the cache when a system message goes back to being a string. */
-function inOneShape(message: AnthropicMessage): AnthropicMessage {
-  return message?.role === "system" && typeof message.content === "string"
+function withSystemInBlocks(message: AnthropicMessage): AnthropicMessage {
+  return message.role === "system" && typeof message.content === "string"
     ? { ...message, content: blocksOf(message.content) }
     : message
 }
 
 /** While a server-side tool waits for the results of the calls that it made, nothing else may be sent. */
 function awaitsServerTool(messages: readonly AnthropicMessage[]): boolean {
-  const blocks = blocksOf(messages.findLast((message) => message?.role === "assistant")?.content)
+  const blocks = blocksOf(messages.findLast(({ role }) => role === "assistant")?.content)
   return (blocks as ReadonlyArray<{ type: string; caller?: { type: string } }>).some(
-    (block) => block?.type === "tool_use" && block.caller && block.caller.type !== "direct",
+    (block) => block.type === "tool_use" && block.caller && block.caller.type !== "direct",
   )
 }
 
-function checkContent(field: string, content: unknown): void {
-  if (typeof content !== "string") checkObjects(field, content, "a string or a list of blocks")
-}
-
-/** Throws `InvalidInputError`. */
-export function readRequest(params: Params, betas?: readonly string[]): Reading<AnthropicMessage, AnthropicTool> {
-  if (typeof params?.model !== "string" || !Array.isArray(params.messages)) {
-    throw new InvalidInputError({ message: "A request needs a `model` and an array of `messages`." })
-  }
-  checkObjects("tools", params.tools)
-  checkObjects("messages", params.messages)
-  checkContent("system", params.system)
-  for (const [index, { content }] of params.messages.entries()) checkContent(`messages[${index}].content`, content)
-  if (blocksOf(params.system ?? undefined).some(({ text }) => typeof text !== "string")) {
-    throw new InvalidInputError({
-      message: "A block of the request's `system` has no text. Give each a string `text`.",
-    })
-  }
-  if (params.thread) {
-    const message =
-      "warmline cannot serve a `thread` request, since it does not carry the history. Send the whole history " +
-      "without `thread`. For a tool runner, use warmClient or pass `thread: false`."
-    throw new InvalidInputError({ message })
-  }
-  const repeat = params.resumption?.token || params.fallback_credit_token
+export function parseRequest(
+  request: AnthropicRequest,
+  { betas }: RequestContext,
+): WritableRequest<AnthropicRequest, AnthropicMessage, AnthropicTool> {
+  check(request)
+  const { model, messages, thread } = request
+  const tools = request.tools ?? []
+  // Blank blocks are refused by the provider.
+  const system = blocksOf(request.system ?? undefined).filter(({ text = "" }) => /\S/.test(text))
+  const isRepeat = request.resumption?.token || request.fallback_credit_token
   return {
     format: anthropicFormat,
     provider: "anthropic",
-    model: params.model,
-    tools: sortTools(
-      (params.tools ?? []).filter((tool) => !tool.defer_loading),
-      toolName,
-    ),
-    deferredTools: (params.tools ?? []).filter((tool) => tool.defer_loading),
-    system: ownSystem(params).map(({ text = "", cache_control }) => ({
+    model: model ?? "",
+    tools: tools.filter((tool) => !tool.defer_loading),
+    deferredTools: tools.filter((tool) => tool.defer_loading),
+    system: system.map(({ text = "", cache_control }) => ({
       text,
       ttl: cache_control ? ttlOf(cache_control) : undefined,
     })),
-    messages: params.messages.map(inOneShape),
-    settings: anthropicSettings(params, betas),
-    mode: repeat ? "repeat" : awaitsServerTool(params.messages) ? "closed" : undefined,
+    messages,
+    settings: settingsOf(request, betas),
+    mode: isRepeat ? "repeat" : awaitsServerTool(messages) ? "closed" : undefined,
     slots: 4,
     // Only the Claude API is known to count parallel tool calls as one position, so elsewhere no lookback is assumed.
-    reach: /anthropic\.|@/.test(params.model) ? 1 : undefined,
-    automatic: params.cache_control ? ttlOf(params.cache_control) : undefined,
+    reach: /anthropic\.|@/.test(model ?? "") ? 1 : undefined,
+    automatic: request.cache_control ? ttlOf(request.cache_control) : undefined,
+    markersOnly: true,
+    isPrewarm: request.max_tokens === 0,
+    serverHistory: thread?.type === "continue" ? { follows: thread.previous_message_id ?? "" } : undefined,
+    unservable: typeof model !== "string" ? incomplete : thread ? threaded : undefined,
+    write: (planned) => ({
+      ...request,
+      ...(request.tools && { tools: [...planned.tools, ...planned.deferredTools] }),
+      system: planned.system.map(({ text, ttl }, index) =>
+        withMarker({ ...system[index], type: "text", text: text.toWellFormed() }, ttl),
+      ),
+      messages: planned.messages.map(withSystemInBlocks),
+      ...(planned.automatic && { cache_control: cacheControl(planned.automatic) }),
+    }),
   }
 }
 
-export function writeRequest(params: Params, wire: Wire<AnthropicMessage, AnthropicTool>): Params {
-  const own = ownSystem(params)
-  const deferred = sortTools(
-    (params.tools ?? []).filter((tool) => tool.defer_loading),
-    toolName,
-  )
-  return {
-    ...params,
-    ...(params.tools && { tools: [...wire.tools, ...deferred.map((tool) => withMarker(tool, undefined))] }),
-    system: wire.system.map(({ text, ttl }, index) =>
-      withMarker({ ...own[index], type: "text", text: text.toWellFormed() }, ttl),
-    ),
-    messages: wire.messages,
-    ...(wire.automatic && { cache_control: cacheControl(wire.automatic) }),
-  }
-}
-
-/** Whether a request can be repeated with no output. With a thinking budget it cannot, and the budget is cached. */
-export function canRenew(params: Params): boolean {
-  return params.thinking?.type !== "enabled"
-}
-
-/** A request that only reads and writes the cache. */
-export function renewalOf(params: Params): Params {
-  const { stream, resumption, fallback_credit_token, compaction, diagnostics, ...rest } = params as Params &
+/** A request that only reads and writes the cache. With a thinking budget there is none, and the budget is cached. */
+export function renewalOf(request: AnthropicRequest): AnthropicRequest | undefined {
+  if (request.thinking?.type === "enabled") return undefined
+  const { stream, resumption, fallback_credit_token, compaction, diagnostics, ...rest } = request as AnthropicRequest &
     Record<string, unknown>
   // These settings are part of what is cached, and are refused with no output at all.
   const forced =
-    params.output_config?.format || params.output_format || /^(any|tool)$/.test(params.tool_choice?.type ?? "")
+    request.output_config?.format || request.output_format || /^(any|tool)$/.test(request.tool_choice?.type ?? "")
   return { ...rest, max_tokens: forced ? 1 : 0 }
 }

@@ -1,8 +1,6 @@
-import { familyOf } from "@warmline/core/memo/update"
-import type { Ttl } from "@warmline/models/cost"
-import { isKnownModel, type ModelOverrides, modelFor } from "@warmline/models/model"
-import type { Call } from "../call.ts"
-import type { Reading } from "../format.ts"
+import type { Ttl } from "@warmline/models"
+import { isKnownModel, type ModelOverrides, modelFor } from "@warmline/models"
+import type { MarkerRules, ParsedRequest, PlannedRequest } from "@warmline/request"
 
 const minute = 60_000
 
@@ -20,8 +18,7 @@ export interface CacheWishes {
   readonly ttl: "auto" | Ttl | undefined
 }
 
-export interface Caching
-  extends Pick<Reading<never, never>, "slots" | "reach" | "automatic" | "lifetime" | "markersOnly"> {
+export interface Caching extends MarkerRules, Pick<ParsedRequest, "markersOnly"> {
   /** The request is to be given a lifetime of 12 hours. */
   readonly lengthen: boolean
 }
@@ -42,8 +39,11 @@ export function cachingOf({ breakpoints, responses, options, retention, ttl }: C
  * Older models route by the key and spill over at about 15 requests a minute, so each session and its forks get one.
  * Models with breakpoints route by themselves and miss on another key, so there all sessions share the registry's.
  */
-export function promptCacheKey(call: Pick<Call<never, never>, "cacheKey" | "model" | "workings">): string {
-  return call.model.breakpoints ? familyOf(call.workings.engine.space.name, "") : call.cacheKey
+export function promptCacheKey(
+  { cacheKeys }: Pick<PlannedRequest<never, never>, "cacheKeys">,
+  breakpoints: boolean,
+): string {
+  return breakpoints ? cacheKeys.registry : cacheKeys.session
 }
 
 /** Why a request whose history is on the server cannot be served. */

@@ -1,13 +1,13 @@
-import type { View } from "@warmline/audit/history"
-import { type OpenAIItem, type OpenAIPart, type OpenAITool, openaiItem, openaiTool } from "@warmline/audit/openai-shape"
-import { type Format, joinTexts, mapStrings } from "../format.ts"
+import type { NeutralItem } from "@warmline/request"
+import { joinTexts, type MessageFormat, mapStrings } from "@warmline/request"
+import { type OpenAIItem, type OpenAIPart, type OpenAITool, openaiItem, openaiTool } from "./shape.ts"
 
-export type OpenAIFormat = Format<OpenAIItem, OpenAITool>
+export type OpenAIFormat = MessageFormat<OpenAIItem, OpenAITool>
 
 const breakpoint = { mode: "explicit" }
 
 /** `openaiItem`, with a short cut to the same view for the commonest item: a role and a string. */
-function shape(item: OpenAIItem): View {
+function neutralItem(item: OpenAIItem): NeutralItem {
   const { role, content } = item
   const plain = (role === "user" || role === "assistant") && typeof content === "string"
   if (!plain || Object.keys(item).length > 2) return openaiItem(item)
@@ -26,8 +26,9 @@ function formatFor(type: "input_text" | "text"): OpenAIFormat {
     typeof content === "string" ? [{ type, text: content }] : Array.isArray(content) ? content : []
   return {
     name: "openai",
-    messageShape: shape,
-    toolShape: openaiTool,
+    neutralMessage: neutralItem,
+    neutralTool: openaiTool,
+    toolName: (tool) => (tool.function ?? tool.custom ?? tool).name ?? `${tool.type} ${tool.server_label}`,
     // Reasoning is not bound to the prefix here, and the items after it are refused without it.
     withoutThinking: (item) => item,
     mapText: mapStrings,

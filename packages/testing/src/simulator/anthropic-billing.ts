@@ -1,4 +1,4 @@
-import { ttlMillis, type Usage } from "@warmline/models/cost"
+import { ttlMillis, type Usage } from "@warmline/models"
 import type { Prefix } from "./anthropic-prompt.ts"
 import type { Exchange } from "./exchange.ts"
 

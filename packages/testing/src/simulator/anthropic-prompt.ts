@@ -1,5 +1,5 @@
-import type { Ttl } from "@warmline/models/cost"
-import { baseModelId } from "@warmline/models/model"
+import type { Ttl } from "@warmline/models"
+import { baseModelId } from "@warmline/models"
 import { betaOf, isTurnScoped, type MessagesRequest } from "./anthropic-request.ts"
 import { Binding, isCompaction, isThinking, roleKey } from "./binding.ts"
 import { blocksOf, type Exchange } from "./exchange.ts"

@@ -1,4 +1,4 @@
-import type { Usage } from "@warmline/models/cost"
+import type { Usage } from "@warmline/models"
 import { billPass } from "./anthropic-billing.ts"
 import { Diagnostics, Threads } from "./anthropic-memory.ts"
 import { type Rendered, render } from "./anthropic-prompt.ts"

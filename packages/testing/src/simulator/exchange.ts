@@ -1,5 +1,4 @@
-import type { Usage } from "@warmline/models/cost"
-import type { Model } from "@warmline/models/table"
+import type { Model, Usage } from "@warmline/models"
 import type { Entry } from "./cache.ts"
 import type { Facts } from "./measure.ts"
 import type { Refusal } from "./refusal.ts"

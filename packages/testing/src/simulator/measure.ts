@@ -1,6 +1,6 @@
 import { hash } from "node:crypto"
-import { estimateTokens } from "@warmline/layout/tokens"
-import type { Ttl } from "@warmline/models/cost"
+import type { Ttl } from "@warmline/models"
+import { estimateTokens } from "@warmline/models"
 import { LRUCache } from "lru-cache"
 import { refuse } from "./refusal.ts"
 import type { ContentBlock, Json, SimulatorOptions } from "./types.ts"

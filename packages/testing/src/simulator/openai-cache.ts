@@ -1,5 +1,5 @@
-import type { Usage } from "@warmline/models/cost"
-import { baseModelId } from "@warmline/models/model"
+import type { Usage } from "@warmline/models"
+import { baseModelId } from "@warmline/models"
 import * as Schema from "effect/Schema"
 import { blocksOf, type Exchange } from "./exchange.ts"
 import { chain, checkJson, keyOf } from "./measure.ts"

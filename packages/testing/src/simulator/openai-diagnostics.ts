@@ -1,4 +1,4 @@
-import type { Usage } from "@warmline/models/cost"
+import type { Usage } from "@warmline/models"
 import { LRUCache } from "lru-cache"
 import { remembered } from "./anthropic-memory.ts"
 import { keyOf } from "./measure.ts"

@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto"
-import { costUsd } from "@warmline/models/cost"
-import { modelFor } from "@warmline/models/model"
+import { costUsd, modelFor } from "@warmline/models"
 import { anthropicError, countEndpoint, messagesEndpoint } from "./anthropic.ts"
 import { converseEndpoint } from "./bedrock.ts"
 import { type Entry, PrefixCache } from "./cache.ts"

@@ -1,5 +1,4 @@
-import type { Usage } from "@warmline/models/cost"
-import type { ModelOverrides } from "@warmline/models/model"
+import type { ModelOverrides, Usage } from "@warmline/models"
 
 export type Json = Readonly<Record<string, unknown>>
 

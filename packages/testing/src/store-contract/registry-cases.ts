@@ -1,8 +1,8 @@
 import assert from "node:assert/strict"
 import { setTimeout as sleep } from "node:timers/promises"
-import { createRegistry } from "@warmline/core/promise"
-import { type Invalidations, maxInvalidations } from "@warmline/core/store"
-import type { SharedEntry } from "@warmline/core/stored"
+import { createRegistry } from "@warmline/core"
+import type { SharedEntry } from "@warmline/store"
+import { type Invalidations, maxInvalidations } from "@warmline/store"
 import { after, type Cases, cold, entry, memo, same, write } from "./samples.ts"
 
 function offer(text: string | null): SharedEntry {

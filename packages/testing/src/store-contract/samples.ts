@@ -1,10 +1,9 @@
 import assert from "node:assert/strict"
-import type { AuditRecord } from "@warmline/audit/record"
-import type { LogItem } from "@warmline/core/ledger/items"
-import type { Known, Opened, SessionState, Space, Store } from "@warmline/core/store"
-import type { Entry, Memo } from "@warmline/core/stored"
-import { digest } from "@warmline/layout/digest"
-import type { Tier } from "@warmline/layout/part"
+import type { AuditRecord } from "@warmline/audit"
+import type { Tier } from "@warmline/layout"
+import { digest } from "@warmline/layout"
+import type { LogItem } from "@warmline/ledger"
+import type { Entry, Known, Memo, Opened, SessionState, Space, Store } from "@warmline/store"
 
 /** Two workers' handles on the same data, and a registry that has none yet. */
 export interface Setting {

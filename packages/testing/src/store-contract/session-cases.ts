@@ -1,9 +1,8 @@
 import assert from "node:assert/strict"
 import { setTimeout as sleep } from "node:timers/promises"
-import type { LogItem } from "@warmline/core/ledger/items"
-import { sessionKey } from "@warmline/core/session-key"
-import { maxRecords } from "@warmline/core/store"
-import type { Memo } from "@warmline/core/stored"
+import type { LogItem } from "@warmline/ledger"
+import type { Memo } from "@warmline/store"
+import { maxRecords, sessionKey } from "@warmline/store"
 import { after, baseline, type Cases, cold, entry, memo, record, reply, same, write } from "./samples.ts"
 
 const awkward = '\ufeff{a} "b" \\ \0 \r\n\u2028 日本語 🙂 '

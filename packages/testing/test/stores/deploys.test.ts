@@ -5,8 +5,8 @@ import { createRegistry, memoryStore } from "warmline"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
 import { counter, read } from "../../../core/test/support.ts"
-import { startRedis } from "../../../stores/test/redis-server.ts"
-import { scratchFile } from "../../../stores/test/samples.ts"
+import { startRedis } from "../../../store/test/redis-server.ts"
+import { scratchFile } from "../../../store/test/samples.ts"
 
 const [minute, hour] = [60_000, 3_600_000]
 let server = null

@@ -4,8 +4,8 @@ import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
 import { createSimulator } from "warmline/testing"
-import { startRedis } from "../../../stores/test/redis-server.ts"
-import { scratchFile } from "../../../stores/test/samples.ts"
+import { startRedis } from "../../../store/test/redis-server.ts"
+import { scratchFile } from "../../../store/test/samples.ts"
 
 const server = await startRedis()
 afterAll(() => server.stop())

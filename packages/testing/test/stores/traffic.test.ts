@@ -4,7 +4,7 @@ import { createRegistry } from "warmline"
 import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
 import { createSimulator } from "warmline/testing"
-import { startRedis } from "../../../stores/test/redis-server.ts"
+import { startRedis } from "../../../store/test/redis-server.ts"
 
 let server = null
 beforeAll(async () => {

@@ -1,0 +1,1 @@
+export { type WarmOptions, warm } from "./warm.ts"

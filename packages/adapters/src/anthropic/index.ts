@@ -1,0 +1,5 @@
+export { observe } from "./observe.ts"
+export { type PreparedCall, type PrepareOptions, prepare } from "./prepare.ts"
+export { prewarm } from "./prewarm.ts"
+export { systemBlocks } from "./system-blocks.ts"
+export { type WarmOptions, warm, warmClient } from "./warm.ts"

@@ -1,0 +1,3 @@
+export { type EffectPrepareOptions, prepare } from "./effect-prepare.ts"
+export type { ObserveOptions } from "./observer.ts"
+export type { PreparedEffect } from "./prepare.ts"

@@ -1,0 +1,120 @@
+import { inputTokens } from "@warmline/request"
+import { slightDifference } from "../records/likeness.ts"
+import { type Call, changedSetting, historyOf, lastMarker, parting, recent } from "./call.ts"
+import type { Place, Reason } from "./findings.ts"
+import { firstChangedBaselineBlock, ownBlockChanges, sectionChanges, sectionsIn, toolsChange } from "./head-changes.ts"
+import type { Predecessor } from "./lineage.ts"
+
+/** Something that would have broken the cache by itself. */
+export interface Difference {
+  readonly why: Reason
+  /** How many characters of the request come before it. */
+  readonly charsBefore: number
+}
+
+function historyDifference(
+  { call: earlier, anchor }: Predecessor,
+  call: Call,
+  newBaseline: boolean,
+): Reason | undefined {
+  const pair = parting(earlier.tip, anchor)
+  if (!pair) {
+    if (call.thinkingFrom <= earlier.thinkingFrom) return undefined
+    return { cause: "history", at: { area: "messages" }, change: "thinking" }
+  }
+  const [old, now] = pair
+  const marker = lastMarker(earlier)
+  // What follows the last marker was never cached, so a change there matters only if it cost the baseline.
+  const uncached = earlier.request?.markersOnly && marker && (marker.area !== "messages" || marker.index < old.index)
+  if (uncached && !newBaseline) return undefined
+  const exact = old.index === 0 || (old.before?.index === old.index - 1 && old.before.prefix === now.before?.prefix)
+  const index = old.index + (call.request?.offset ?? 0)
+  const at: Place = exact ? { area: "messages", index } : { area: "messages", index, orEarlier: true }
+  const grown = (anchor?.index ?? 0) - (earlier.tip?.index ?? 0)
+  if (grown < 0) {
+    const summarised =
+      now.own !== undefined && !recent(earlier.tip, 10_000).some(({ own }) => own === undefined || own === now.own)
+    if (summarised && inputTokens(call.usage) < inputTokens(earlier.usage) / 2)
+      return { cause: "compaction", at, event: "compact" }
+    return { cause: "history", at, change: old.index <= 2 ? "dropped" : "removed" }
+  }
+  if (grown > 0) return { cause: "history", at, change: "added" }
+  if (historyOf(old) !== historyOf(now)) {
+    return {
+      cause: "history",
+      at,
+      change: "edited",
+      only: exact ? slightDifference(old.likeness, now.likeness) : undefined,
+    }
+  }
+  if (old.thinking !== now.thinking) return { cause: "history", at, change: "thinking" }
+  return { cause: "history", at, change: "edited", only: "key-order" }
+}
+
+/** The sections that made the ledger drop text. Any other that differs in the system prompt only rode along. */
+function forcedRewrites(earlier: Call, call: Call, at: Place, historyChanged: boolean): Reason[] {
+  const { rewritten = [], rewriteCause, current = [] } = call.delivery ?? {}
+  if (rewriteCause === "forged-tag") return [{ cause: "baseline", at, rewriteCause }]
+  const [before = [], after = []] = [earlier.head?.system, call.head?.system]
+  const inBaseline = sectionsIn(after)
+  const changes = new Map(sectionChanges(before, after).map((change) => [change.section, change]))
+  const values = new Map(current.map((section) => [section.name, section]))
+  return rewritten.flatMap((section): Reason[] => {
+    const change = changes.get(section)
+    // An edit that goes back past an earlier rewrite makes the ledger repeat it, though the section is as it was.
+    const repeated = historyChanged && !change && inBaseline.has(section) && !earlier.notes?.has(section)
+    if (repeated) return []
+    const reason = (values.get(section)?.reason ?? change?.reason) || inBaseline.get(section)?.reason
+    const why: Reason = { at, change: "edited", ...change, cause: "section", section, reason, rewriteCause }
+    if (rewriteCause === "clear") return [{ ...why, cause: "compaction", event: "clear", only: undefined }]
+    return [rewriteCause === "removed" ? { ...why, change: "removed" } : why]
+  })
+}
+
+/** Everything that would by itself have cost `call` some of what its predecessor cached, in the provider's order. */
+export function differences(predecessor: Predecessor, call: Call): Difference[] {
+  const { call: earlier, how, anchor } = predecessor
+  const { delivery } = call
+  const [before, after] = earlier.head?.key === call.head?.key ? [] : [earlier.head, call.head]
+  const block = before && after && firstChangedBaselineBlock(before.system, after.system)
+  const at: Place = block === undefined ? { area: "messages" } : { area: "system", index: block }
+  const newBaseline = delivery !== undefined && block !== undefined && !delivery.continued
+  const history = how === "restarts" ? undefined : historyDifference(predecessor, call, newBaseline)
+  const edited = history?.change === "thinking" ? undefined : history
+  // Without a ledger, or ahead of a conversation's first call, no change of a section could have been a note.
+  const ledger = delivery !== undefined && how !== "restarts"
+  const setting = earlier.request && call.request && changedSetting(earlier, call)
+
+  const candidates: Array<Reason | undefined> = [
+    earlier.model === call.model ? undefined : { cause: "model", at: { area: "model", name: call.model } },
+    ...(before && after
+      ? [toolsChange(before.tools, after.tools), ...ownBlockChanges(before.system, after.system)]
+      : []),
+    ...(before && after && !ledger ? sectionChanges(before.system, after.system) : []),
+    ...(ledger ? forcedRewrites(earlier, call, at, edited !== undefined) : []),
+    setting ? { cause: "settings", at: { area: "settings", name: setting } } : undefined,
+    edited,
+  ]
+  const found = candidates.filter((why) => why !== undefined)
+  // A new baseline and lost thinking follow from other changes, and are causes only where there is no other.
+  if (found.length === 0 && ledger && (block !== undefined || (!delivery.continued && earlier.notes?.size))) {
+    found.push({
+      cause: "baseline",
+      at,
+      rewriteCause: delivery.rewriteCause ?? (delivery.continued ? undefined : "lost"),
+    })
+  }
+  if (found.length === 0 && block !== undefined && !delivery) found.push({ cause: "system", at, change: "edited" })
+  if (found.length === 0 && history) found.push(history)
+
+  const headChars = call.head?.chars ?? 0
+  const blockStarts = [call.head?.tools.reduce((sum, { chars }) => sum + chars, 0) ?? 0]
+  for (const { chars } of call.head?.system ?? []) blockStarts.push((blockStarts.at(-1) as number) + chars)
+  const charsBefore = (why: Reason): number => {
+    if (why.cause === "model" || why.cause === "tools") return 0
+    if (why.at?.area === "system") return blockStarts[why.at.index ?? 0] ?? headChars
+    const kept = why === edited && !why.at?.orEarlier ? parting(earlier.tip, anchor)?.[1].before : undefined
+    return headChars + (kept?.chars ?? 0)
+  }
+  return found.map((why) => ({ why, charsBefore: charsBefore(why) })).sort((a, b) => a.charsBefore - b.charsBefore)
+}

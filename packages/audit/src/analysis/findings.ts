@@ -1,0 +1,139 @@
+import type { RewriteCause } from "@warmline/ledger"
+import type { Ttl, Usage } from "@warmline/models"
+import type { Slight } from "../records/likeness.ts"
+import type { CallDraft } from "../records/record.ts"
+
+export type Cause =
+  | "section"
+  | "baseline"
+  | "system"
+  | "tools"
+  | "history"
+  | "model"
+  | "settings"
+  | "expired"
+  | "compaction"
+  | "below-minimum"
+  | "no-marker"
+  | "lookback"
+  | "parallel-start"
+  | "unknown"
+
+/** The first point at which a request differs from its predecessor. */
+export interface Place {
+  readonly area: "model" | "settings" | "tools" | "system" | "messages"
+  /** The tool, system block or message, counted from 0. */
+  readonly index?: number | undefined
+  /** The difference is at `index` or before it: the records that would tell are missing. */
+  readonly orEarlier?: true | undefined
+  /** The tool, the setting or the new model. */
+  readonly name?: string | undefined
+  /** The line of the system block, counted from 1. In a long block it is somewhere from `line` to `lastLine`. */
+  readonly line?: number | undefined
+  readonly lastLine?: number | undefined
+}
+
+/** Why a call missed. */
+export interface Reason {
+  readonly cause: Cause
+  readonly section?: string | undefined
+  /** The section's `cacheBreak` reason. */
+  readonly reason?: string | undefined
+  /** Why the ledger dropped text, where the record says. `lost`: it had no record of the conversation. */
+  readonly rewriteCause?: RewriteCause | "lost" | undefined
+  /** Up to ten other sections, tools or places whose change in the same call would have broken the cache too. */
+  readonly alsoChanged?: readonly string[] | undefined
+  readonly at?: Place | undefined
+  /** `dropped`: the oldest messages were cut off. `thinking`: thinking blocks were left out or put back. */
+  readonly change?: "edited" | "added" | "removed" | "dropped" | "thinking" | undefined
+  /** Set when this is all that differs at that point. */
+  readonly only?: Slight | undefined
+  /** What set off a compaction. */
+  readonly event?: "clear" | "compact" | "context-edit" | undefined
+  /** How long the entry had gone unused when it expired. */
+  readonly idleMs?: number | undefined
+  /** A difference that should not matter, beside an unknown cause. */
+  readonly suspect?: "string-or-block" | undefined
+}
+
+export interface Break extends Reason {
+  /** Which of the report's calls it was, counted from 1. */
+  readonly call: number
+  /** The id of the response. */
+  readonly id?: string | undefined
+  readonly time?: number | undefined
+  readonly session?: readonly string[] | undefined
+  readonly source?: CallDraft["source"]
+  /** The log line of the call that it was compared with. */
+  readonly comparedWith?: CallDraft["source"]
+  readonly model?: string | undefined
+  /** The provider's own reason for the miss. */
+  readonly diagnosis?: string | undefined
+  /** True for compaction and clear, which are no waste. */
+  readonly expected: boolean
+  readonly lostTokens: number | null
+  /** What the call cost above a hit. A call with several causes has a break for each, and they share the figures. */
+  readonly costUsd: number | null
+  /** What happened, in a few words. */
+  readonly summary: string
+  /** One sentence on what to do. */
+  readonly fix: string
+}
+
+export interface SectionReport {
+  readonly name: string
+  readonly reason?: string | undefined
+  readonly changes: number
+  readonly breaks: number
+  /** What its breaks cost. */
+  readonly costUsd: number | null
+  /** The changes that were appended as notes, and an estimate of their tokens. */
+  readonly notes: number
+  readonly noteTokens: number
+  /** An estimate of what rewriting the system prompt would have cost, less the cost of the notes. */
+  readonly savedUsd: number | null
+}
+
+/** Text that conversations have in common but cannot share, because something that differs comes before it. */
+export interface Stranded {
+  readonly at: Place
+  readonly section?: string | undefined
+  readonly conversations: number
+  /** Estimates, summed over those conversations. */
+  readonly tokens: number
+  readonly costUsd: number | null
+}
+
+export interface Spending {
+  readonly calls: number
+  readonly costUsd: number | null
+}
+
+/** A sum of dollars is null if any part of it is unknown. */
+export interface Report {
+  /** Calls to a provider, and turns of `session.resolve`. */
+  readonly calls: number
+  /** How many of them were turns of `session.resolve`, for which no usage is known. */
+  readonly turns: number
+  readonly usage: Omit<Usage, "writtenLong">
+  readonly costUsd: number | null
+  /** The cost of the breaks that were not expected. */
+  readonly wasteUsd: number | null
+  /** The cost of compaction and clear. */
+  readonly expectedUsd: number | null
+  /** In the order of the calls. */
+  readonly breaks: readonly Break[]
+  /** Worst first. */
+  readonly sections: readonly SectionReport[]
+  readonly stranded: readonly Stranded[]
+  /** The calls that only renewed or wrote the cache. They are part of the totals. */
+  readonly keepAlive: Spending
+  readonly preWarm: Spending
+  /** An estimate of the whole bill had every marker used one lifetime. Null without times, prices or Claude calls. */
+  readonly costByTtl: Readonly<Record<Ttl, number>> | null
+  readonly unpricedModels: readonly string[]
+}
+
+export function addUsd(sum: number | null, amount: number | null): number | null {
+  return sum === null || amount === null ? null : sum + amount
+}

@@ -1,0 +1,32 @@
+export { auditRecords } from "./analysis/audit-records.ts"
+export { Auditor } from "./analysis/auditor.ts"
+export { compareRequests, type DigestedRequest, digestBody } from "./analysis/diff.ts"
+export type { Break, Cause, Report, SectionReport } from "./analysis/findings.ts"
+export { isRequestLine, requestOf } from "./importers/fields.ts"
+export { acceptedLogs, LogAudit } from "./importers/log-audit.ts"
+export { RequestLogReader } from "./importers/request-log.ts"
+export { forEachLine } from "./importers/text-lines.ts"
+export { parseTime } from "./importers/time.ts"
+export { createCallDescriber } from "./records/call-describer.ts"
+export { type AuditRecord, type CallDraft, type CallRecord, describeCall, finishCall } from "./records/record.ts"
+export { AuditRecordSchema } from "./records/record-schema.ts"
+export type { Reset, SectionState } from "./records/sent-request.ts"
+export { type TurnRecord, unfold } from "./records/turn-record.ts"
+export {
+  breakTable,
+  byCause,
+  count,
+  happened,
+  hitRate,
+  origin,
+  percent,
+  remarks,
+  type ShownBreak,
+  type ShownReport,
+  sectionTable,
+  type Table,
+  usd,
+  worstFirst,
+} from "./report/figures.ts"
+export { printable, table } from "./report/terminal.ts"
+export { differenceText, formatReport } from "./report/text.ts"

@@ -1,0 +1,36 @@
+import type { InvalidInputError } from "@warmline/errors"
+import { attempt } from "@warmline/errors"
+import type { Store } from "@warmline/store"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import { Engine } from "../registry/engine.ts"
+import { type RegistryOptions, settingsOf } from "../registry/options.ts"
+import { closeEngine, type DefaultContext, type Registry, registryOn } from "./registry.ts"
+
+/** The store of registries that are given none. If it is not provided either, each has a memory store. */
+export class SessionStore extends Context.Service<SessionStore, Store>()("warmline/SessionStore") {
+  static layer(store: Store): Layer.Layer<SessionStore> {
+    return Layer.succeed(SessionStore, store)
+  }
+}
+
+/** A registry that is closed with the scope. */
+export const makeRegistry = Effect.fnUntraced(function* <Ctx = DefaultContext>(
+  options: RegistryOptions,
+): Effect.fn.Return<Registry<Ctx>, InvalidInputError, Scope.Scope> {
+  const now = yield* Effect.clockWith((clock) => Effect.succeed(() => clock.currentTimeMillisUnsafe()))
+  const store = Context.getOrUndefined(yield* Effect.context<never>(), SessionStore)
+  const open = attempt<Engine, InvalidInputError>(() => new Engine(settingsOf(options, { now, store })))
+  return registryOn<Ctx>(yield* Effect.acquireRelease(open, closeEngine))
+})
+
+/** Provides your own service of type `Registry<Ctx>`. `setup` registers its sections. */
+export function registryLayer<Id, Ctx, E = never, R = never>(
+  service: Context.Key<Id, Registry<Ctx>>,
+  options: RegistryOptions,
+  setup: (registry: Registry<Ctx>) => Effect.Effect<unknown, E, R> = () => Effect.void,
+): Layer.Layer<Id, E | InvalidInputError, Exclude<R, Scope.Scope>> {
+  return Layer.effect(service, Effect.tap(makeRegistry<Ctx>(options), setup))
+}

@@ -1,0 +1,128 @@
+import { InvalidSectionError, UnknownSectionError } from "@warmline/errors"
+import { compareFrames, sources } from "@warmline/layout"
+import type { Declared } from "@warmline/ledger"
+import type * as Context from "effect/Context"
+import { declarationId, rankOf } from "../memo/precedence.ts"
+import { frameFor } from "../session/resolved.ts"
+import { declare, type Registered } from "./declare.ts"
+import { limits } from "./limits.ts"
+
+/** The catalog at one moment. Its identity changes whenever a section comes or goes. */
+export interface Listing {
+  /** In layout order. */
+  readonly sections: readonly Registered[]
+  /** Every context key in use, with a section that uses it: one that requires it, if any does. */
+  readonly uses: ReadonlyArray<readonly [key: string, section: Registered]>
+  /** The id of every declaration, withdrawals included. */
+  readonly ids: readonly string[]
+  /** The withdrawals of volatile sections, which other workers compute whether or not a session holds a value. */
+  readonly withdrawnVolatile: readonly Declared[]
+}
+
+function takenMessage(holder: Declared, claimant: Declared): string {
+  const taken = `A section named ${JSON.stringify(holder.name)} is already registered.`
+  const rank = (section: Declared): number => sources.indexOf(section.source ?? "developer")
+  if (rank(claimant) <= rank(holder)) return `${taken} Withdraw it first, or choose another name.`
+  const [high, low] = [holder, claimant].map((section) => section.source ?? "developer")
+  return `${taken} Its source is ${high}, which a ${low} section may not replace. Choose another name.`
+}
+
+let lastRevision = 0
+
+/**
+ * The time, made to rise with every call in this process. It orders changes among workers, so it is the real time
+ * even where a registry's clock stands still.
+ */
+function nextRevision(above: number): number {
+  const step = 2 ** -10
+  lastRevision = Math.max(Date.now(), lastRevision + step)
+  return Math.max(lastRevision, above + step)
+}
+
+/** The sections that this worker knows. */
+export class Catalog {
+  readonly #sections = new Map<string, Registered>()
+  /** Oldest first. */
+  readonly #withdrawals = new Map<string, { readonly declared: Declared; readonly volatile: boolean }>()
+  #highestRevision = 0
+  #listing: Listing | undefined
+
+  /** Returns the function that withdraws the section. Throws `InvalidSectionError`. */
+  add(definition: unknown, services: Context.Context<never>): () => void {
+    const withdrawn = this.#withdrawals.get((definition as Declared | undefined)?.name ?? "")?.declared
+    const revision = withdrawn ? this.#changeRevision() : nextRevision(0)
+    const section = declare(definition, services, { revision, ...(withdrawn && { replaces: rankOf(withdrawn) }) })
+    const { name } = section.declared
+    const holder = this.#sections.get(name)
+    if (holder)
+      throw new InvalidSectionError({ section: name, message: takenMessage(holder.declared, section.declared) })
+    if (this.#sections.size >= limits.sections) {
+      const message = `Section ${JSON.stringify(name)} is one more than the ${limits.sections} that a registry holds. Merge sections, or vary one by context with \`uses\`.`
+      throw new InvalidSectionError({ section: name, message })
+    }
+    this.#sections.set(name, section)
+    this.#withdrawals.delete(name)
+    this.#listing = undefined
+    return () => {
+      if (this.#sections.get(name) === section) this.#withdraw(section.declared)
+    }
+  }
+
+  #withdraw(section: Declared): void {
+    const { name, layer, order, version, placement } = section
+    const change = { revision: this.#changeRevision(), replaces: rankOf(section), withdrawn: true } as const
+    this.#sections.delete(name)
+    const declared = { name, tier: "session", layer, order, version, placement, ...change } as const
+    this.#withdrawals.set(name, { declared, volatile: section.reason !== undefined })
+    if (this.#withdrawals.size > limits.sections)
+      this.#withdrawals.delete(this.#withdrawals.keys().next().value as string)
+    this.#listing = undefined
+  }
+
+  #changeRevision(): number {
+    this.#highestRevision = nextRevision(this.#highestRevision)
+    return this.#highestRevision
+  }
+
+  /** Makes this worker's later changes outrank a stored declaration, even one from a worker whose clock is ahead. */
+  notice({ revision = 0 }: Declared): void {
+    this.#highestRevision = Math.max(this.#highestRevision, revision)
+  }
+
+  get(name: string): Registered | undefined {
+    return this.#sections.get(name)
+  }
+
+  /** Throws `UnknownSectionError`. */
+  require(name: string): Registered {
+    const section = this.#sections.get(name)
+    if (section) return section
+    const known = [...this.#sections.keys()].sort()
+    const names = known.slice(0, 30).join(", ") + (known.length > 30 ? ", …" : "")
+    const message = `No section is named ${JSON.stringify(name)}. Registered sections: ${names || "none"}.`
+    throw new UnknownSectionError({ section: String(name), known, message })
+  }
+
+  /** What stands for a section that this worker has withdrawn. */
+  withdrawal(name: string): Declared | undefined {
+    return this.#withdrawals.get(name)?.declared
+  }
+
+  get listing(): Listing {
+    if (this.#listing) return this.#listing
+    const sections = [...this.#sections.values()].sort((a, b) =>
+      compareFrames(frameFor(a.declared), frameFor(b.declared)),
+    )
+    const uses = new Map<string, Registered>()
+    for (const section of sections) {
+      for (const key of section.declared.uses ?? []) {
+        if (!uses.has(key) || !section.optional.includes(key)) uses.set(key, section)
+      }
+    }
+    const withdrawals = [...this.#withdrawals.values()]
+    const ids = [...sections, ...withdrawals].map(({ declared }) => declarationId(declared))
+    const withdrawnVolatile = withdrawals.filter(({ volatile }) => volatile).map(({ declared }) => declared)
+    this.#listing = { sections, uses: [...uses], ids, withdrawnVolatile }
+    return this.#listing
+  }
+}

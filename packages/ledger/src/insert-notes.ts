@@ -1,0 +1,66 @@
+import type { DigestedItem, MessageFormat } from "@warmline/request"
+import type { Decision } from "./decide.ts"
+
+/** The history as it is to be sent, before markers. The three lists run in step. */
+export interface NotedHistory<Message> {
+  readonly messages: Message[]
+  /** The index of the app's message that each one is, or follows. */
+  readonly sources: number[]
+  /** The lookback positions up to the end of each. */
+  readonly positions: number[]
+  /** How many messages lost their thinking. */
+  readonly omitted: number
+}
+
+const wellFormed = (text: string): string => text.toWellFormed()
+/** A conversation from format 1 goes on with the bytes that it was sent then. */
+const escapedAsInFormat1 = (text: string): string =>
+  text.replace(/<(?=\s*(?:\/\s*)?(?:system|context)-update(?![\w-]))/gi, "&lt;")
+
+/** Puts the ledger's notes into a history, and takes out what would be refused. */
+export function insertNotes<Message, Tool>(
+  format: MessageFormat<Message, Tool>,
+  history: readonly Message[],
+  digests: readonly DigestedItem[],
+  { notes, thinkingFrom, escapedBefore }: Pick<Decision, "notes" | "thinkingFrom" | "escapedBefore">,
+): NotedHistory<Message> {
+  const after = new Map<number, Array<Decision["notes"][number]>>()
+  for (const note of notes) {
+    let index = note.at - 1
+    while (note.role === "user" && index > 0 && digests[index]?.role !== "user") index--
+    const others = after.get(index)
+    if (others) others.push(note)
+    else after.set(index, [note])
+  }
+
+  const messages: Message[] = []
+  const sources: number[] = []
+  const positions: number[] = []
+  let omitted = 0
+  let shift = 0
+  for (let index = 0; index < history.length; index++) {
+    const facts = digests[index] as DigestedItem
+    let message = history[index] as Message
+    if (facts.thinking !== undefined && index < thinkingFrom) {
+      message = format.withoutThinking(message)
+      shift += format.neutralMessage(message).positions - facts.positions + (digests[index - 1]?.positions ?? 0)
+      omitted++
+    }
+    if (facts.illFormed) message = format.mapText(message, wellFormed)
+    if (index < escapedBefore && facts.noteSuffixes && facts.role === "user") {
+      message = format.mapText(message, escapedAsInFormat1)
+    }
+    messages.push(message)
+    sources.push(index)
+    positions.push(facts.positions + shift)
+    const following = after.get(index)
+    if (!following) continue
+    for (const { role, text } of following.sort((a, b) => Number(a.role === "system") - Number(b.role === "system"))) {
+      if (role === "system") messages.push(format.systemNote(text))
+      else messages.push(...format.withUserNote(messages.pop() as Message, text))
+      sources[messages.length - 1] = index
+      positions[messages.length - 1] = facts.positions + ++shift
+    }
+  }
+  return { messages, sources, positions, omitted }
+}

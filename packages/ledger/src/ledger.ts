@@ -1,0 +1,148 @@
+import { digest } from "@warmline/layout"
+import type { BaselineItem, CheckpointItem, LogItem, Note, ReplyItem } from "./items.ts"
+import { itemWeight } from "./weight.ts"
+
+/** The notes of a conversation, newest first. Conversations that branch share what they have in common. */
+export interface NoteChain {
+  readonly note: Note
+  /** The id of the checkpoint that added the note. */
+  readonly checkpoint: string
+  readonly before: NoteChain | undefined
+  /** Digests of all the notes up to here: as they were written, and as a model without system messages gets them. */
+  readonly asWritten: string
+  readonly asUser: string
+}
+
+export interface Checkpoint {
+  readonly item: CheckpointItem
+  readonly baseline: BaselineItem
+  readonly parent: Checkpoint | undefined
+  readonly notes: NoteChain | undefined
+  /** Undefined until the call is settled, or a later request shows how the conversation went on. */
+  reply: ReplyItem | undefined
+}
+
+export function withNotes(
+  before: NoteChain | undefined,
+  added: readonly Note[],
+  checkpoint: string,
+): NoteChain | undefined {
+  let notes = before
+  for (const note of added) {
+    const text = `${note.at} ${digest(note.text)}`
+    const asWritten = digest(`${notes?.asWritten} ${note.role} ${text}`)
+    notes = { note, checkpoint, before: notes, asWritten, asUser: digest(`${notes?.asUser} user ${text}`) }
+  }
+  return notes
+}
+
+/** Oldest first. */
+export function listNotes(notes: NoteChain | undefined): NoteChain[] {
+  const list: NoteChain[] = []
+  for (let link = notes; link; link = link.before) list.push(link)
+  return list.reverse()
+}
+
+function addTo<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
+  const list = lists.get(key)
+  if (list) list.push(item)
+  else lists.set(key, [item])
+}
+
+/** What a session has told the model, built from its log. Items may come twice, and in any order. */
+export class Ledger {
+  /** How far the store's log has been read. */
+  cursor = ""
+  /** An estimate of its size in bytes. */
+  weight = 0
+  /** The checkpoint that was added last, and when the latest request left. */
+  newest: Checkpoint | undefined
+  latest = -Infinity
+  /** Items that were made here while the store was down. */
+  unwritten: LogItem[] = []
+  readonly #baselines = new Map<string, BaselineItem>()
+  readonly #checkpoints = new Map<string, Checkpoint>()
+  readonly #byHistory = new Map<string, Checkpoint[]>()
+  readonly #byCompaction = new Map<string, Checkpoint>()
+  readonly #replies = new Set<string>()
+  /** Items by the id of another that they need and that has not come. */
+  readonly #waiting = new Map<string, LogItem[]>()
+
+  add(first: LogItem): void {
+    if (this.#has(first)) return
+    this.weight += itemWeight(first)
+    const queue = [first]
+    for (const item of queue) {
+      const missing = this.#has(item) ? undefined : this.#apply(item)
+      if (missing !== undefined) addTo(this.#waiting, missing, item)
+      else if (this.#waiting.has(item.id)) {
+        queue.push(...(this.#waiting.get(item.id) ?? []))
+        this.#waiting.delete(item.id)
+      }
+    }
+  }
+
+  /** Forgets everything but these items. */
+  keepOnly(items: readonly LogItem[]): void {
+    const indexes = [this.#baselines, this.#checkpoints, this.#byHistory, this.#byCompaction, this.#replies]
+    for (const index of [...indexes, this.#waiting]) index.clear()
+    this.weight = 0
+    this.newest = undefined
+    for (const item of items) this.add(item)
+    const kept = new Set(items.map(({ id }) => id))
+    this.unwritten = this.unwritten.filter(({ id }) => kept.has(id))
+  }
+
+  baseline(id: string): BaselineItem | undefined {
+    return this.#baselines.get(id)
+  }
+
+  /** Every checkpoint, oldest first. */
+  checkpoints(): Checkpoint[] {
+    return [...this.#checkpoints.values()]
+  }
+
+  /** The checkpoints of requests that sent this history, oldest first. */
+  at(history: string): readonly Checkpoint[] {
+    return this.#byHistory.get(history) ?? []
+  }
+
+  /** The checkpoint whose reply held this compaction block. */
+  compactedAt(block: string): Checkpoint | undefined {
+    return this.#byCompaction.get(block)
+  }
+
+  /** Whether any checkpoint has this reply. */
+  hasReply(reply: string): boolean {
+    return this.#replies.has(reply)
+  }
+
+  #has(item: LogItem): boolean {
+    if (item.type !== "reply") return this.#baselines.has(item.id) || this.#checkpoints.has(item.id)
+    const known = this.#checkpoints.get(item.checkpoint)?.reply
+    return known !== undefined && (!known.presumed || item.presumed === true)
+  }
+
+  /** Returns the id of what the item still needs, if anything. */
+  #apply(item: LogItem): string | undefined {
+    if (item.type === "baseline") this.#baselines.set(item.id, item)
+    else if (item.type === "reply") {
+      const checkpoint = this.#checkpoints.get(item.checkpoint)
+      if (!checkpoint) return item.checkpoint
+      checkpoint.reply = item
+      this.#replies.add(item.reply)
+      if (item.compaction) this.#byCompaction.set(item.compaction, checkpoint)
+    } else {
+      const baseline = this.#baselines.get(item.baseline)
+      const parent = item.parent === undefined ? undefined : this.#checkpoints.get(item.parent)
+      if (!baseline) return item.baseline
+      if (item.parent !== undefined && !parent) return item.parent
+      const notes = withNotes(parent?.notes, item.notes ?? [], item.id)
+      this.newest = { item, baseline, parent, notes, reply: undefined }
+      this.#checkpoints.set(item.id, this.newest)
+      this.latest = Math.max(this.latest, item.cache.at)
+      addTo(this.#byHistory, item.history, this.newest)
+    }
+    return undefined
+  }
+}

@@ -1,0 +1,43 @@
+import type { LogItem } from "./items.ts"
+import type { Value } from "./values.ts"
+
+// Upper estimates of the heap that a ledger takes. Tests compare them with the real heap.
+
+/** One character outside Latin-1 makes every character of a string take two bytes. */
+export function textWeight(text: string | null | undefined): number {
+  return text ? text.length * (/[\u0100-\uffff]/.test(text) ? 2 : 1) : 0
+}
+
+/** Whether all sessions point to the same value. One that a session computed after a reset is its own. */
+function isCommon(value: Value): boolean {
+  return value.section.tier === "global" && !("tick" in value && value.tick !== 0)
+}
+
+/** The weight of a value apart from its text. */
+export function valueOverhead(value: Value): number {
+  return isCommon(value) ? 80 : 360
+}
+
+export function itemValues(item: LogItem): readonly Value[] {
+  if (item.type === "baseline") return item.values
+  return item.type === "checkpoint" && item.notes ? item.notes.flatMap((note) => note.values) : []
+}
+
+/** The weight of a log item apart from its values and blocks. */
+export function itemOverhead(item: LogItem): number {
+  const notes = item.type === "checkpoint" ? item.notes : undefined
+  return (notes ?? []).reduce((sum, note) => sum + textWeight(note.text) + 500, item.type === "reply" ? 400 : 1_300)
+}
+
+/** The global block is left out, like the text of its values. */
+export function itemWeight(item: LogItem): number {
+  const blocks = item.type === "baseline" ? item.blocks.filter(({ tier }) => tier !== "global") : []
+  return blocks.reduce((sum, { text }) => sum + textWeight(text), itemOverhead(item) + valuesWeight(itemValues(item)))
+}
+
+/** Text that all sessions point to is left out. */
+export function valuesWeight(values: readonly Value[]): number {
+  let weight = 0
+  for (const value of values) weight += valueOverhead(value) + (isCommon(value) ? 0 : textWeight(value.text))
+  return weight
+}

@@ -1,0 +1,6 @@
+export type { DialectName } from "./dialects.ts"
+export { aiSdk } from "./provider.ts"
+export { type Answer, watchParts } from "./reply.ts"
+export type { ModelCall } from "./request.ts"
+export { explainOldProvider, headersFor } from "./route.ts"
+export type { LanguageModel, Params } from "./types.ts"

@@ -1,0 +1,6 @@
+export { cacheControl } from "./format.ts"
+export { anthropic } from "./provider.ts"
+export type { AnthropicRequest } from "./request.ts"
+export { type AnthropicResponse, anthropicUsage } from "./response.ts"
+export { AnthropicStream } from "./stream.ts"
+export { isThinkingRefusal } from "./thinking.ts"

@@ -1,0 +1,1 @@
+export { cacheRulesOf, foldAnyStream, parseAnyResponse, providerNamed, providerOfRequest } from "./providers.ts"

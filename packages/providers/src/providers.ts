@@ -1,0 +1,47 @@
+import {
+  bestEffortCache,
+  type CacheRules,
+  type Fields,
+  type ParsedResponse,
+  type Provider,
+  type ProviderName,
+  type ResponseReader,
+} from "@warmline/request"
+import { anthropic } from "./anthropic/provider.ts"
+import { bedrock } from "./bedrock/provider.ts"
+import { gemini } from "./gemini/provider.ts"
+import { openai } from "./openai/provider.ts"
+
+// Every wire format. Where two would own a body, the earlier in the list does.
+const responseReaders: readonly ResponseReader[] = [gemini, bedrock, openai, anthropic]
+const providers: readonly Provider[] = [anthropic, openai]
+
+/** The provider of this name, if its requests can be read. */
+export function providerNamed(name: string): Provider | undefined {
+  return providers.find((provider) => provider.name === name)
+}
+
+export function providerOfRequest(body: Fields): Provider | undefined {
+  return providers.find((provider) => provider.ownsRequest(body))
+}
+
+export function cacheRulesOf(name: ProviderName): CacheRules {
+  return responseReaders.find((reader) => reader.name === name)?.cache ?? bestEffortCache
+}
+
+/** Reads a response in any wire format. Gives undefined for one that has no usage, such as an error. */
+export function parseAnyResponse(body: Fields): (ParsedResponse & { readonly provider: ProviderName }) | undefined {
+  const reader = responseReaders.find((reader) => reader.ownsResponse(body))
+  const parsed = reader?.parseResponse(body)
+  return reader && parsed && { ...parsed, provider: reader.name }
+}
+
+/** The response that a stream's events spell, in any wire format. Where each event is whole, that is the last. */
+export function foldAnyStream(events: readonly unknown[]): unknown {
+  for (const provider of providers) {
+    const stream = provider.streamReader?.()
+    for (const event of events) stream?.push(event)
+    if (stream?.response) return stream.response
+  }
+  return events.at(-1)
+}

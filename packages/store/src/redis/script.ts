@@ -1,0 +1,348 @@
+import { format } from "../encoded/backend.ts"
+import { announcedFor, maxInvalidations, maxRecords } from "../store.ts"
+
+// One script does everything. A call runs any number of steps, and each step touches its own declared key alone, so
+// steps can be merged on one server and sent apart on a cluster. docs/stores.md lists the fields.
+
+const common = `
+local format = ${format}
+
+-- A restart or a failover may have lost acknowledged writes, and either gives the server a new replication id.
+-- Stamps, epochs and cursors start with it, so none from before can match.
+local server = '00000000'
+local info = redis.pcall('INFO', 'replication')
+if type(info) == 'string' then
+  if info:find('role:slave', 1, true) then return redis.error_reply('READONLY This server is a replica.') end
+  server = info:match('master_replid:(%x%x%x%x%x%x%x%x)') or server
+end
+
+-- The server's time, read from a key's lifetime since some hosts refuse TIME. False if there is no such key.
+local function clock(key)
+  local left = redis.call('PTTL', key)
+  if left ~= -1 then return left >= 0 and redis.call('PEXPIRETIME', key) - left end
+  redis.call('PEXPIRE', key, 60000)
+  local now = clock(key)
+  redis.call('PERSIST', key)
+  return now
+end
+
+-- The time makes a step that is run twice mint two different values. The key must exist.
+local function mint(key, nonce) return nonce .. redis.sha1hex(string.format('%d', clock(key))):sub(1, 6) end
+
+-- Redis lets a script exceed maxmemory once it has written anything, so lifetimes are set after all the steps.
+local lifetimes = {}
+local function expire(...) lifetimes[#lifetimes + 1] = {...} end
+local function extend(key, ttl)
+  expire(key, ttl, 'NX')
+  expire(key, ttl, 'GT')
+end
+
+local function refuseNewer(found)
+  if (tonumber(found) or 0) > format then error({err = 'NEWERFORMAT ' .. found}) end
+end
+
+-- The named fields of a hash, or nothing if it is absent or is not ours.
+local function fields(key, ...)
+  local found = redis.pcall('HMGET', key, 'format', ...)
+  if found.err and not found.err:find('WRONGTYPE') then error(found) end
+  refuseNewer(found[1])
+  if (tonumber(found[1]) or 0) >= 1 then return unpack(found, 2) end
+end
+
+local function discard(key) return redis.call('EXISTS', key) == 1 and redis.call('UNLINK', key) == 1 end
+
+local steps = {}
+`
+
+const sessions = `
+local function count(text) return text and #text < 15 and text:match('^%d+$') and tonumber(text) end
+
+local function visible(stamp) return stamp:sub(1, 8) == server and stamp or server .. stamp end
+
+local function session(key)
+  local life, stamp, revision, log, records, ttl, replaced = fields(key, 'life', 'stamp', 'revision', 'log', 'records', 'ttl', 'replaced')
+  revision, log, records = count(revision), count(log), count(records)
+  -- A damaged count must not send a loop through billions of fields.
+  if life and stamp and revision and log and records and log <= redis.call('HLEN', key) + 1000 then
+    return {life = life, stamp = stamp, revision = revision, log = log, records = records, ttl = ttl, replaced = replaced}
+  end
+end
+
+local function range(key, prefix, first, last)
+  local found = {}
+  for from = first, last, 500 do
+    local names = {}
+    for at = from, math.min(from + 499, last) do names[#names + 1] = string.format('%s%d', prefix, at) end
+    for _, value in ipairs(redis.call('HMGET', key, unpack(names))) do found[#found + 1] = value or '' end
+  end
+  return found
+end
+
+-- A cursor is this and a count of items. It changes with the server, the life, and each replacement of the log.
+local function origin(s) return server .. s.life .. (s.replaced or '') end
+
+-- How many items a cursor has passed, or nothing if it belongs to another log.
+local function itemsBefore(s, cursor)
+  local from, read = cursor:match('^(.*):(%d+)$')
+  return from == origin(s) and tonumber(read) <= s.log and tonumber(read)
+end
+
+local function textIndex(key) return (redis.call('HGET', key, 'texts') or ''):gmatch('(%S+)=(%d+)') end
+
+local function textsAfter(key, revision)
+  local found = {}
+  for digest, added in textIndex(key) do
+    if tonumber(added) > revision then found[#found + 1] = redis.call('HGET', key, 't:' .. digest) or '' end
+  end
+  return found
+end
+
+function steps.stamp(key)
+  local stamp = redis.pcall('HGET', key, 'stamp')
+  return type(stamp) == 'string' and visible(stamp)
+end
+
+function steps.open(key, args)
+  local nonce, ttl, renew, life, stamp, revision, cursor = unpack(args)
+  local s, restarted = session(key), false
+  if not s then
+    restarted = discard(key)
+    redis.call('HSET', key, 'format', format)
+    s = {life = mint(key, nonce), revision = 0, log = 0, ttl = ttl}
+    s.stamp = server .. s.life
+    redis.call('HSET', key, 'life', s.life, 'stamp', s.stamp, 'revision', 0, 'log', 0, 'records', 0, 'ttl', ttl)
+    renew = '1'
+  end
+  local memo, texts, pins, position, items, read = false, {}, '', false, {}, false
+  if renew == '1' then
+    expire(key, ttl)
+    if s.ttl ~= ttl then redis.pcall('HSET', key, 'ttl', ttl) end
+    pins = redis.call('HGET', key, 'pins') or ''
+  end
+  local current = visible(s.stamp)
+  if current ~= stamp then
+    memo = redis.call('HGET', key, 'memo')
+    texts = textsAfter(key, life == s.life and tonumber(revision) or 0)
+  end
+  if cursor then
+    read = itemsBefore(s, cursor)
+    position, items = origin(s) .. ':' .. s.log, range(key, 'l:', (read or 0) + 1, s.log)
+  end
+  return {s.life, current, s.revision, memo, texts, current ~= s.stamp and 1 or 0, pins, position, items, restarted and 1 or 0, read and 0 or 1}
+end
+
+-- After the memo come pairs of a digest and its text, which is empty if the session has it already.
+function steps.commit(key, args)
+  local s, stamp = session(key), server .. args[1]
+  if s and s.stamp == stamp then return {stamp, s.revision} end
+  if not s or visible(s.stamp) ~= args[2] then return false end
+  local revision, old, index = s.revision + 1, {}, {}
+  for digest, added in textIndex(key) do old[digest] = added end
+  redis.call('HSET', key, 'format', format, 'stamp', stamp, 'revision', revision, 'memo', args[3])
+  for at = 4, #args, 2 do
+    local digest, text = args[at], args[at + 1]
+    if text ~= '' then redis.call('HSET', key, 't:' .. digest, text) end
+    index[#index + 1] = digest .. '=' .. (text == '' and old[digest] or revision)
+    old[digest] = nil
+  end
+  for digest in pairs(old) do redis.call('HDEL', key, 't:' .. digest) end
+  redis.call('HSET', key, 'texts', table.concat(index, ' '))
+  return {stamp, revision}
+end
+
+local function pin(key, pins, digests)
+  for digest in digests:gmatch('%S+') do
+    if not pins:find(digest, 1, true) then pins = pins .. ' ' .. digest end
+  end
+  redis.call('HSET', key, 'pins', pins)
+end
+
+function steps.append(key, args)
+  local s = session(key)
+  if not s or s.life ~= args[1] then return 0 end
+  redis.call('HSET', key, 'format', format, 'log', s.log + #args - 2)
+  for at = 3, #args do redis.call('HSET', key, 'l:' .. s.log + at - 2, args[at]) end
+  if args[2] ~= '' then pin(key, redis.call('HGET', key, 'pins') or '', args[2]) end
+  return 1
+end
+
+-- The items follow a nonce, the life, the cursor and the pins. The nonce tells a command that was sent twice.
+function steps.replace(key, args)
+  local s = session(key)
+  if not s or s.life ~= args[2] then return 0 end
+  if s.replaced == args[1] then return 1 end
+  local read = itemsBefore(s, args[3])
+  if not read then return 0 end
+  local later, given = range(key, 'l:', read + 1, s.log), #args - 4
+  redis.call('HSET', key, 'format', format, 'replaced', args[1], 'log', given + #later)
+  for at = 1, given + #later do redis.call('HSET', key, 'l:' .. at, args[at + 4] or later[at - given]) end
+  for at = given + #later + 1, s.log do redis.call('HDEL', key, 'l:' .. at) end
+  pin(key, later[1] and redis.call('HGET', key, 'pins') or '', args[4])
+  return 1
+end
+
+-- The client sends a command again when its reply was lost, so the latest batch is remembered.
+function steps.record(key, args)
+  local life, records, batch = fields(key, 'life', 'records', 'batch')
+  records = count(records)
+  if not records or life ~= args[2] or batch == args[1] then return 0 end
+  local added, dropped = {}, {}
+  for at = 3, #args do
+    records = records + 1
+    added[2 * at - 5], added[2 * at - 4] = string.format('r:%d', records), args[at]
+    if records > ${maxRecords} then dropped[#dropped + 1] = string.format('r:%d', records - ${maxRecords}) end
+  end
+  redis.call('HSET', key, 'format', format, 'records', string.format('%d', records), 'batch', args[1], unpack(added))
+  if dropped[1] then redis.call('HDEL', key, unpack(dropped)) end
+  return 1
+end
+
+-- A page at a time, so that an audit does not hold up turns. Gives the number to go on after, or 0 at the end.
+function steps.records(key, args)
+  local s = session(key)
+  if not s then return {0, {}} end
+  local after = math.max(tonumber(args[1]), s.records - ${maxRecords})
+  local last = math.min(after + 50, s.records)
+  return {last < s.records and last or 0, range(key, 'r:', after + 1, last)}
+end
+
+function steps.peek(key, args)
+  local s = session(key)
+  if not s then return false end
+  local memo, texts = redis.call('HGET', key, 'memo'), textsAfter(key, 0)
+  local items, doubted = range(key, 'l:', 1, args[1] == '1' and s.log or 0), visible(s.stamp) ~= s.stamp
+  return {s.life, memo, texts, items, doubted and 1 or 0, s.ttl, redis.call('PTTL', key), s.log, math.min(s.records, ${maxRecords})}
+end
+
+steps.clock = clock
+
+function steps.remove(key, args)
+  if (clock(key) or 0) > tonumber(args[1]) then return 'late' end
+  fields(key)
+  return discard(key) and 1 or 0
+end
+`
+
+const sharing = `
+function steps.shared(key)
+  local id, entry = fields(key, 'id', 'entry')
+  return id and entry and {id, entry} or false
+end
+
+function steps.share(key, args)
+  local id, entry, ttl, replaces = unpack(args)
+  local holder = steps.shared(key)
+  if holder and holder[1] ~= replaces then return holder end
+  if not holder then discard(key) end
+  redis.call('HSET', key, 'format', format, 'id', id, 'entry', entry)
+  expire(key, ttl)
+  return false
+end
+
+function steps.text(key)
+  local text = redis.pcall('GET', key)
+  return type(text) == 'table' and '' or text
+end
+
+function steps.keep(key, args)
+  if args[2] then redis.call('SET', key, args[2], 'KEEPTTL') end
+  extend(key, args[1])
+  return redis.call('EXISTS', key)
+end
+`
+
+// A sorted set, scored by seq. The member with score 0 is "<format> <epoch>", and the others are "<section>/<scope>/".
+const invalidations = `
+local function head(key)
+  local first = redis.pcall('ZRANGE', key, 0, 0)[1]
+  local found, epoch = (first or ''):match('^(%d+) (%S+)')
+  refuseNewer(found)
+  local seq = found and count(redis.call('ZRANGE', key, -1, -1, 'WITHSCORES')[2])
+  if seq then return server .. epoch, seq end
+end
+
+local function restart(key, nonce, ttl)
+  local restarted = discard(key)
+  redis.call('ZADD', key, 0, '')
+  local epoch = mint(key, nonce)
+  redis.call('ZADD', key, 0, format .. ' ' .. epoch)
+  redis.call('ZREM', key, '')
+  extend(key, ttl)
+  return {server .. epoch, 0, {}, restarted and 1 or 0}
+end
+
+function steps.head(key)
+  local epoch, seq = head(key)
+  return epoch and epoch .. seq or false
+end
+
+function steps.changes(key, args)
+  local nonce, ttl, renew, known, since = unpack(args)
+  local epoch, seq = head(key)
+  if not epoch then return restart(key, nonce, ttl) end
+  local added = redis.call('ZRANGE', key, '(' .. (known == epoch and since or 0), '+inf', 'BYSCORE', 'WITHSCORES')
+  for at = 1, #added, 2 do
+    if not added[at]:find('^[^/]*/[^/]*/$') then return restart(key, nonce, ttl) end
+  end
+  if renew == '1' then extend(key, ttl) end
+  return {epoch, seq, added, 0}
+end
+
+function steps.invalidate(key, args)
+  local _, seq = head(key)
+  if not seq then restart(key, args[1], args[2]) end
+  redis.call('ZADD', key, (seq or 0) + 1, args[3])
+  extend(key, args[2])
+  local after = 0
+  while redis.call('ZCARD', key) > ${maxInvalidations + 1} do
+    local oldest = redis.call('ZRANGE', key, '(' .. after, '+inf', 'BYSCORE', 'LIMIT', 0, 500, 'WITHSCORES')
+    if #oldest == 0 then break end
+    for at = 1, #oldest, 2 do
+      redis.call('ZREM', key, oldest[at])
+      redis.call('ZADD', key, 'GT', oldest[at + 1], oldest[at]:match('^[^/]*') .. '//')
+    end
+    after = oldest[#oldest]
+  end
+  return 1
+end
+`
+
+// A hash from each declaration's id to "<the worker's time> <the server's time>". The ids follow the worker's time.
+const declarations = `
+function steps.announce(key, args)
+  local ours = fields(key, 'format')
+  if args[2] then
+    if not ours then discard(key) end
+    redis.call('HSET', key, 'format', format)
+    expire(key, ${announcedFor})
+  elseif not ours then return {{}, false} end
+  local now, times = clock(key), {}
+  for at = 2, #args do redis.call('HSET', key, args[at], string.format('%s %d', args[1], now)) end
+  local all = redis.call('HGETALL', key)
+  for at = 1, #all, 2 do
+    local time, written = all[at + 1]:match('^(%S+) (%d+)$')
+    if tonumber(time or '') and now - tonumber(written) < ${announcedFor} then
+      times[#times + 1] = all[at]
+      times[#times + 1] = time
+    elseif args[2] and all[at] ~= 'format' then redis.call('HDEL', key, all[at]) end
+  end
+  return {times, now}
+end
+`
+
+// ARGV[1] names the step for each key and counts its arguments, as in "stamp0open6". One that fails spares the rest.
+const dispatch = `
+local replies, taken = {}, 1
+for name, size in ARGV[1]:gmatch('(%a+)(%d+)') do
+  local at, args = #replies + 1, {}
+  for offset = 1, tonumber(size) do args[offset] = ARGV[taken + offset] end
+  taken = taken + #args
+  local ok, reply = pcall(steps[name], KEYS[at], args)
+  if ok then replies[at] = reply or false
+  else replies[at] = {'!', type(reply) == 'table' and reply.err or tostring(reply)} end
+end
+for _, lifetime in ipairs(lifetimes) do redis.call('PEXPIRE', unpack(lifetime)) end
+return replies
+`
+
+export const script = common + sessions + sharing + invalidations + declarations + dispatch
