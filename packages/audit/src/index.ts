@@ -1,6 +1,6 @@
 export { auditRecords } from "./analysis/audit-records.ts"
 export { Auditor } from "./analysis/auditor.ts"
-export { compareRequests, type DigestedRequest, digestBody } from "./analysis/diff.ts"
+export { compareRequests, type DigestedRequest, digestBody } from "./analysis/compare-requests.ts"
 export type { Break, Cause, Report, SectionReport } from "./analysis/findings.ts"
 export { isRequestLine, requestOf } from "./importers/fields.ts"
 export { acceptedLogs, LogAudit } from "./importers/log-audit.ts"

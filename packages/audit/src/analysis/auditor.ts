@@ -3,14 +3,14 @@ import { costUsd, type ModelOverrides, modelFor, type Usage } from "@warmline/mo
 import { cacheRulesOf } from "@warmline/providers"
 import type { AuditRecord, CallRecord } from "../records/record.ts"
 import type { TurnRecord } from "../records/turn-record.ts"
-import { explain, type Habits } from "../report/wording.ts"
-import { type Call, cachedBy, lifetimeOf, sameSetup } from "./call.ts"
+import { type AuditedCall, lifetimeOf, sameSetup, tokensCachedBy } from "./audited-call.ts"
+import { ConversationStarts } from "./conversation-starts.ts"
 import { addUsd, type Break, type Reason, type Report } from "./findings.ts"
-import { judge, type Loss, priceOf } from "./judge.ts"
-import { Lineage, type Predecessor } from "./lineage.ts"
-import { Sections } from "./sections.ts"
-import { Strangers } from "./strangers.ts"
+import { findLoss, type Loss, priceOf } from "./loss.ts"
+import { type Predecessor, Predecessors } from "./predecessors.ts"
+import { SectionTotals } from "./section-totals.ts"
 import { TtlBills } from "./ttl-bills.ts"
+import { type AppBehaviour, explain } from "./wording.ts"
 
 export interface AuditOptions {
   readonly models?: ModelOverrides | undefined
@@ -29,7 +29,7 @@ export interface Verdict {
 const noSession = "[]"
 
 /** Leaves out the undefined fields, so that a report is the same after a trip through JSON. */
-function tidy<Fields extends object>(fields: Fields): Fields {
+function withoutUndefined<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields
 }
 
@@ -39,8 +39,8 @@ function usageOf({ usage, request, server }: CallRecord): Usage {
   return allLong && !server && usage.writtenLong === undefined ? { ...usage, writtenLong: usage.written } : usage
 }
 
-function habitsOf(call: Call, previous: Call | undefined): Habits {
-  const length = (of: Call | undefined): number => (of?.tip?.index ?? 0) + 1
+function behaviourOf(call: AuditedCall, previous: AuditedCall | undefined): AppBehaviour {
+  const length = (of: AuditedCall | undefined): number => (of?.lastMessage?.index ?? 0) + 1
   return {
     adapter: call.delivery !== undefined,
     previousPurpose: previous?.purpose,
@@ -53,14 +53,14 @@ export class Auditor {
   readonly #overrides: ModelOverrides | undefined
   readonly #since: number
   readonly #models = new Map<string, Model>()
-  readonly #lineage = new Lineage()
-  readonly #strangers = new Strangers()
-  readonly #sections = new Sections()
+  readonly #predecessors = new Predecessors()
+  readonly #starts = new ConversationStarts()
+  readonly #sections = new SectionTotals()
   readonly #ttl = new TtlBills()
   readonly #breaks: Break[] = []
   readonly #usage = { uncached: 0, written: 0, read: 0, output: 0 }
   readonly #unpriced = new Set<string>()
-  readonly #upkeep = {
+  readonly #cacheOnlyCalls = {
     "keep-alive": { calls: 0, costUsd: 0 as number | null },
     "pre-warm": { calls: 0, costUsd: 0 as number | null },
   }
@@ -110,9 +110,9 @@ export class Auditor {
       expectedUsd: total(true),
       breaks: [...this.#breaks],
       sections: this.#sections.rows,
-      stranded: this.#strangers.stranded,
-      keepAlive: { ...this.#upkeep["keep-alive"] },
-      preWarm: { ...this.#upkeep["pre-warm"] },
+      stranded: this.#starts.stranded,
+      keepAlive: { ...this.#cacheOnlyCalls["keep-alive"] },
+      preWarm: { ...this.#cacheOnlyCalls["pre-warm"] },
       costByTtl: this.#ttl.totals(cost),
       unpricedModels: [...this.#unpriced].sort(),
     }
@@ -141,32 +141,32 @@ export class Auditor {
   #call(record: CallRecord, counted: boolean): number | null {
     const [call, predecessor] = this.#place(record)
     const previous = predecessor?.call
-    let loss = predecessor ? judge(predecessor, call) : this.#strangers.open(call, counted)
-    if (loss && previous && !sameSetup(previous, call) && this.#lineage.returned(call, previous)) loss = undefined
+    let loss = predecessor ? findLoss(predecessor, call) : this.#starts.open(call, counted)
+    if (loss && previous && !sameSetup(previous, call) && this.#predecessors.returned(call, previous)) loss = undefined
     this.#sections.call(record, call, previous, counted)
     const cost = counted ? this.#count(call, previous, loss) : null
-    call.cached = cachedBy(call, previous)
+    call.cachedTokens = tokensCachedBy(call, previous)
     call.lifetime = lifetimeOf(call, previous)
     if (previous) {
-      previous.followed ||= call.tip?.index !== previous.tip?.index || predecessor.how !== "extends"
-      if (call.usage.read >= previous.cached) previous.used = call.time ?? previous.used
+      previous.hasSuccessor ||= call.lastMessage?.index !== previous.lastMessage?.index || predecessor.how !== "extends"
+      if (call.usage.read >= previous.cachedTokens) previous.lastUsed = call.time ?? previous.lastUsed
     }
-    this.#lineage.add(call)
+    this.#predecessors.add(call)
     return cost
   }
 
-  /** Turns a record into a call, and finds its predecessor. */
-  #place(record: CallRecord): [Call, Predecessor | undefined] {
+  /** Turns a record into an `AuditedCall`, and finds its predecessor. */
+  #place(record: CallRecord): [AuditedCall, Predecessor | undefined] {
     const { request, continues, session } = record
     if (session !== this.#latest.session) this.#latest = { session, key: session ? JSON.stringify(session) : noSession }
     const sessionKey = this.#latest.key
     const visible = request && continues === undefined
     const named = visible
       ? undefined
-      : this.#lineage.named(continues, sessionKey, session !== undefined && (!request || continues === ""))
+      : this.#predecessors.named(continues, sessionKey, session !== undefined && (!request || continues === ""))
     const cacheRules = cacheRulesOf(record.provider)
     const inherited = continues !== undefined && cacheRules.serverKeepsPrompt
-    const call: Call = {
+    const call: AuditedCall = {
       provider: record.provider,
       model: record.model || (named?.model ?? ""),
       time: record.time,
@@ -184,7 +184,7 @@ export class Auditor {
       server: record.server,
       sessionKey,
       cacheRules,
-      facts: this.#model(record.model || (named?.model ?? "")),
+      modelInfo: this.#model(record.model || (named?.model ?? "")),
       usage: usageOf(record),
       request: request && {
         settings: request.settings,
@@ -194,43 +194,43 @@ export class Auditor {
         lifetime: request.lifetime,
         offset: request.offset,
       },
-      head: inherited ? named?.head : request && this.#lineage.head(request),
-      tip: visible ? this.#lineage.tip(request) : undefined,
+      toolsAndSystem: inherited ? named?.toolsAndSystem : request && this.#predecessors.toolsAndSystem(request),
+      lastMessage: visible ? this.#predecessors.lastMessage(request) : undefined,
       thinkingFrom: record.delivery?.thinkingFrom ?? 0,
-      cached: 0,
-      used: record.time,
+      cachedTokens: 0,
+      lastUsed: record.time,
       lifetime: 0,
-      followed: false,
+      hasSuccessor: false,
       notes: undefined,
     }
-    return [call, visible ? this.#lineage.predecessor(call) : named && { call: named, how: "extends" }]
+    return [call, visible ? this.#predecessors.predecessor(call) : named && { call: named, how: "extends" }]
   }
 
-  #count(call: Call, previous: Call | undefined, loss: Loss | undefined): number | null {
+  #count(call: AuditedCall, previous: AuditedCall | undefined, loss: Loss | undefined): number | null {
     const { id, time, session, source, model, diagnosis } = call
     let cost = this.#spend(model, call.usage)
     for (const usage of call.extra ?? []) cost = addUsd(cost, this.#spend(model, usage))
     this.#calls++
     this.#ttl.add(call, previous, loss)
     if (call.purpose) {
-      const upkeep = this.#upkeep[call.purpose]
-      upkeep.calls++
-      upkeep.costUsd = addUsd(upkeep.costUsd, cost)
+      const cacheOnlyCalls = this.#cacheOnlyCalls[call.purpose]
+      cacheOnlyCalls.calls++
+      cacheOnlyCalls.costUsd = addUsd(cacheOnlyCalls.costUsd, cost)
     }
     if (loss) {
       const where = { call: this.#calls, id, time, session, source, model, diagnosis, comparedWith: previous?.source }
       const price = priceOf(call, loss)
       for (const { why, fraction } of loss.shares ?? [{ why: loss.why, fraction: 1 }]) {
         const figures = { lostTokens: Math.round(loss.tokens * fraction), costUsd: price && price * fraction }
-        this.#found(why, { ...where, ...figures }, habitsOf(call, previous))
+        this.#found(why, { ...where, ...figures }, behaviourOf(call, previous))
       }
     }
     return cost
   }
 
-  #found(why: Reason, where: Omit<Break, keyof Reason | "expected" | "summary" | "fix">, habits: Habits): void {
+  #found(why: Reason, where: Omit<Break, keyof Reason | "expected" | "summary" | "fix">, app: AppBehaviour): void {
     const expected = why.cause === "compaction"
-    this.#breaks.push(tidy({ ...why, ...where, expected, ...explain(why, habits) }))
+    this.#breaks.push(withoutUndefined({ ...why, ...where, expected, ...explain(why, app) }))
     if (why.section !== undefined && !expected) this.#sections.blame(why.section, where.costUsd)
   }
 

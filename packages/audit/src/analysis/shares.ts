@@ -1,5 +1,5 @@
-import { describePlace } from "../report/wording.ts"
 import type { Reason } from "./findings.ts"
+import { describePlace } from "./wording.ts"
 
 /** One cause of a loss, and its part of it, from 0 to 1. */
 export interface Share {
@@ -25,12 +25,12 @@ export function shareLoss(
   to: number,
 ): Share[] {
   const earliest = causes[0]?.start
-  const felt = causes.filter(({ start }) => start === earliest || start < to)
-  const names = felt.slice(0, mostNames + 1).map(({ why }) => nameOf(why))
+  const relevant = causes.filter(({ start }) => start === earliest || start < to)
+  const names = relevant.slice(0, mostNames + 1).map(({ why }) => nameOf(why))
   const shares: Share[] = []
   let end = to
   let tokens = 0
-  for (const [index, { why, start }] of [...felt.entries()].reverse()) {
+  for (const [index, { why, start }] of [...relevant.entries()].reverse()) {
     const begin = start === earliest ? from : Math.max(from, start)
     tokens += (end - begin) / (index + 1)
     end = begin

@@ -1,6 +1,6 @@
-import type { RequestDifference } from "../analysis/diff.ts"
+import type { RequestDifference } from "../analysis/compare-requests.ts"
 import { addUsd, type Break, type Report, type Stranded } from "../analysis/findings.ts"
-import { describePlace } from "./wording.ts"
+import { describePlace } from "../analysis/wording.ts"
 
 /** A break, with the text that differed if that was asked for. */
 export interface ShownBreak extends Break {

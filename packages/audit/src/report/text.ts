@@ -1,4 +1,5 @@
-import type { RequestDifference } from "../analysis/diff.ts"
+import type { RequestDifference } from "../analysis/compare-requests.ts"
+import { slightDifferences } from "../analysis/wording.ts"
 import {
   breakTable,
   byCause,
@@ -15,10 +16,9 @@ import {
   worstFirst,
 } from "./figures.ts"
 import { printable, table } from "./terminal.ts"
-import { slights } from "./wording.ts"
 
 export function differenceText({ path, line, column, a, b, offset, only }: RequestDifference): string {
-  const place = `${path}${line === undefined ? "" : `, line ${line}, column ${column}`}${only ? ` (${slights[only]})` : ""}`
+  const place = `${path}${line === undefined ? "" : `, line ${line}, column ${column}`}${only ? ` (${slightDifferences[only]})` : ""}`
   return [place, `- ${a ?? "(nothing)"}`, `+ ${b ?? "(nothing)"}`, `${" ".repeat(offset + 2)}^`].join("\n")
 }
 

@@ -1,8 +1,8 @@
-import type { Cause, Place, Reason } from "../analysis/findings.ts"
 import type { Slight } from "../records/likeness.ts"
+import type { Cause, Place, Reason } from "./findings.ts"
 
 /** What the app is seen to do already, so that the advice is something else. */
-export interface Habits {
+export interface AppBehaviour {
   /** The call went through an adapter, which sends changes as notes where it may. */
   readonly adapter?: boolean
   readonly previousPurpose?: "keep-alive" | "pre-warm" | undefined
@@ -34,7 +34,7 @@ const rewriteFixes: Record<Rewrite, string> = {
   lost: "Find out whether the session was erased, expired or evicted, or whether a restart or another worker had a different store.",
 }
 
-export const slights: Record<Slight, string> = {
+export const slightDifferences: Record<Slight, string> = {
   whitespace: "only whitespace",
   "key-order": "only key order",
   timestamp: "only a timestamp",
@@ -77,7 +77,7 @@ function duration(ms: number): string {
   return ms < 7_200_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3_600_000).toFixed(1)} h`
 }
 
-function happening({ cause, section, at, change, event, idleMs, rewriteCause }: Reason): string {
+function summaryOf({ cause, section, at, change, event, idleMs, rewriteCause }: Reason): string {
   const verb = change === "added" || change === "removed" ? `was ${change}` : "changed"
   if (cause === "baseline")
     return rewriteCause === "lost" || rewriteCause === "forged-tag"
@@ -102,16 +102,16 @@ function happening({ cause, section, at, change, event, idleMs, rewriteCause }: 
   return cause === "model" ? `model changed to ${at.name}` : `${describePlace(at)} ${verb}`
 }
 
-function fixFor({ cause, change, only, suspect, rewriteCause, idleMs = 0 }: Reason, habits: Habits): string {
+function fixFor({ cause, change, only, suspect, rewriteCause, idleMs = 0 }: Reason, app: AppBehaviour): string {
   if (rewriteCause) return rewriteFixes[rewriteCause]
-  if (cause === "section" && habits.previousPurpose === "pre-warm")
+  if (cause === "section" && app.previousPurpose === "pre-warm")
     return "Pre-warm after the section has its value, and with the context that the conversation will have."
   // A record that gives no cause was rewritten for one of these two.
-  if (cause === "section" && habits.adapter)
+  if (cause === "section" && app.adapter)
     return `${rewriteFixes["on-change"]} If it has no such setting, its placement changed: keep that the same.`
   if (cause === "history" && only === "timestamp") return "Leave the time in a message as it was first sent."
   if (only) return slightFixes[only]
-  if (change === "dropped" && habits.largeTrim)
+  if (change === "dropped" && app.largeTrim)
     return "This trim was a large step, which is the cheap way. Only a higher limit on the history would make it rarer."
   if (change === "dropped")
     return "Trim the history seldom and in large steps, since every trim rewrites all that is left."
@@ -121,13 +121,13 @@ function fixFor({ cause, change, only, suspect, rewriteCause, idleMs = 0 }: Reas
     return "A message went from a string to a list of blocks or back, which should not matter: try one shape throughout."
   if (idleMs >= 3_600_000)
     return "The pause outlasted even a one-hour entry, so compact a long history before leaving it."
-  if (cause === "expired" && habits.previousPurpose === "keep-alive")
+  if (cause === "expired" && app.previousPurpose === "keep-alive")
     return "The pause outlasted the keep-alive, so let that run for longer where pauses like this are common."
   return fixes[cause]
 }
 
-export function explain(why: Reason, habits: Habits): { summary: string; fix: string } {
-  const only = why.only ? ` (${slights[why.only]})` : ""
+export function explain(why: Reason, app: AppBehaviour): { summary: string; fix: string } {
+  const only = why.only ? ` (${slightDifferences[why.only]})` : ""
   const others = why.alsoChanged ? `; also changed: ${why.alsoChanged.join(", ")}` : ""
-  return { summary: happening(why) + only + others, fix: fixFor(why, habits) }
+  return { summary: summaryOf(why) + only + others, fix: fixFor(why, app) }
 }

@@ -1,10 +1,10 @@
 import { sharedFraction } from "../records/lines.ts"
 import type { BlockRecord } from "../records/record.ts"
-import { bounded, remember } from "./bounded.ts"
-import { type Call, isLive, markersOnly, sameSetup, tokensIn } from "./call.ts"
+import { type AuditedCall, isLive, markersOnly, sameSetup, tokensIn } from "./audited-call.ts"
+import { boundedMap, pushRecent } from "./bounded.ts"
 import { addUsd, type Stranded } from "./findings.ts"
-import { ownBlockChanges, sectionChanges } from "./head-changes.ts"
-import { type Loss, priceOf, startedTogether, tolerance } from "./judge.ts"
+import { ignoredLoss, type Loss, priceOf, startedTogether } from "./loss.ts"
+import { ownBlockChanges, sectionChanges } from "./prompt-changes.ts"
 
 /** The characters of `after` that `before` has too, from block `index` on. */
 function sharedChars(before: readonly BlockRecord[], after: readonly BlockRecord[], index: number): number {
@@ -20,8 +20,8 @@ function sharedChars(before: readonly BlockRecord[], after: readonly BlockRecord
 }
 
 /** Compares the first call of a conversation with those of other conversations. */
-export class Strangers {
-  readonly #openings = bounded<Call[]>(1000)
+export class ConversationStarts {
+  readonly #openings = boundedMap<AuditedCall[]>(1000)
   readonly #stranded = new Map<string, Stranded>()
 
   get stranded(): Stranded[] {
@@ -29,51 +29,51 @@ export class Strangers {
   }
 
   /** Gives the loss if the call raced another to write the same prefix. */
-  open(call: Call, counted: boolean): Loss | undefined {
-    if (!call.head) return undefined
-    const key = `${call.head.toolsKey} ${call.model}`
+  open(call: AuditedCall, counted: boolean): Loss | undefined {
+    if (!call.toolsAndSystem) return undefined
+    const key = `${call.toolsAndSystem.toolsKey} ${call.model}`
     const others = this.#openings.get(key) ?? []
-    const rival = others.find(
+    const racer = others.find(
       (other) => other.usage.written > 0 && sameSetup(other, call) && startedTogether(other, call),
     )
-    const neighbour = others.find((other) => isLive(other, call))
-    if (counted && neighbour && !others.some((other) => other.head?.key === call.head?.key))
-      this.#compare(neighbour, call)
-    remember(this.#openings, key, call, 8)
-    return rival && this.#raced(rival, call)
+    const otherStart = others.find((other) => isLive(other, call))
+    if (counted && otherStart && !others.some((other) => other.toolsAndSystem?.key === call.toolsAndSystem?.key))
+      this.#compare(otherStart, call)
+    pushRecent(this.#openings, key, call, 8)
+    return racer && this.#raced(racer, call)
   }
 
-  #raced(rival: Call, call: Call): Loss | undefined {
-    const marker = rival.request?.markers.findLast(({ area }) => area !== "messages")
-    const { tools = [], system = [] } = call.head ?? {}
+  #raced(racer: AuditedCall, call: AuditedCall): Loss | undefined {
+    const marker = racer.request?.markers.findLast(({ area }) => area !== "messages")
+    const { tools = [], system = [] } = call.toolsAndSystem ?? {}
     const marked =
       marker?.area === "tools"
         ? tools.slice(0, marker.index + 1)
         : [...tools, ...system.slice(0, (marker?.index ?? -1) + 1)]
-    const head = marker
+    const toolsAndSystem = marker
       ? tokensIn(
           call,
           marked.reduce((sum, part) => sum + part.chars, 0),
         )
       : 0
-    const shared = rival.tip?.prefix === call.tip?.prefix ? rival.cached : head
+    const shared = racer.lastMessage?.prefix === call.lastMessage?.prefix ? racer.cachedTokens : toolsAndSystem
     const tokens = Math.min(shared - call.usage.read, call.usage.written)
     // The rival must have been cold too, or the entry was there to be read.
     const lost =
-      shared >= call.facts.minimum &&
-      rival.usage.read < shared / 2 &&
-      tokens > Math.max(shared / 2, tolerance(call, shared, true))
+      shared >= call.modelInfo.minimum &&
+      racer.usage.read < shared / 2 &&
+      tokens > Math.max(shared / 2, ignoredLoss(call, shared, true))
     return lost ? { why: { cause: "parallel-start" }, tokens } : undefined
   }
 
-  #compare(neighbour: Call, call: Call): void {
-    const [before = [], after = []] = [neighbour.head?.system, call.head?.system]
+  #compare(otherStart: AuditedCall, call: AuditedCall): void {
+    const [before = [], after = []] = [otherStart.toolsAndSystem?.system, call.toolsAndSystem?.system]
     const changes = [...ownBlockChanges(before, after), ...sectionChanges(before, after)]
     const index = changes.reduce((first, { at }) => Math.min(first, at?.index ?? 0), Number.POSITIVE_INFINITY)
     const earliest = changes.filter(({ at }) => at?.index === index)
     if (earliest.length === 0 || (markersOnly(call) && call.usage.written === 0)) return
     const tokens = Math.min(tokensIn(call, sharedChars(before, after, index)), call.usage.written + call.usage.uncached)
-    if (tokens < call.facts.minimum) return
+    if (tokens < call.modelInfo.minimum) return
     const cost = priceOf(call, { why: { cause: "system" }, tokens })
     // Each section that differs in that block would strand the same text.
     for (const { at = { area: "system" } as const, section } of earliest) {

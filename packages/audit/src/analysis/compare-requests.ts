@@ -98,25 +98,25 @@ export interface DigestedRequest {
   readonly digests: RequestDigests
 }
 
-interface Listed {
+interface ItemList {
   readonly items: readonly unknown[]
   readonly toNeutral: ToNeutral<unknown>
   readonly digests: readonly DigestedItem[]
 }
 
-function listOf({ request, digests }: DigestedRequest, name: "tools" | "messages"): Listed {
+function listOf({ request, digests }: DigestedRequest, name: "tools" | "messages"): ItemList {
   const { neutralTool, neutralMessage } = request.format
   return { items: request[name], toNeutral: name === "tools" ? neutralTool : neutralMessage, digests: digests[name] }
 }
 
-function inList(name: string, a: Listed, b: Listed, length: number, offset = 0): RequestDifference | undefined {
+function inList(name: string, a: ItemList, b: ItemList, length: number, offset = 0): RequestDifference | undefined {
   for (let index = 0; index < length; index++) {
     if (a.digests[index]?.prefix === b.digests[index]?.prefix) continue
     const [old, now] = [a.items[index], b.items[index]]
     const path = `${name}[${index + offset}]`
     const found = descend(path, old, now, false) ?? inValue(path, old, now)
     if (found.only || old === undefined || now === undefined) return found
-    const sorted = ({ items, toNeutral }: Listed): string =>
+    const sorted = ({ items, toNeutral }: ItemList): string =>
       items
         .map((item) => canonical(toNeutral(item).content))
         .sort()

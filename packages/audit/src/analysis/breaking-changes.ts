@@ -1,23 +1,36 @@
 import { inputTokens } from "@warmline/request"
 import { slightDifference } from "../records/likeness.ts"
-import { type Call, changedSetting, historyOf, lastMarker, parting, recent } from "./call.ts"
+import {
+  type AuditedCall,
+  changedSetting,
+  firstDifferentMessages,
+  lastMarker,
+  looseHistoryKey,
+  messagesBackFrom,
+} from "./audited-call.ts"
 import type { Place, Reason } from "./findings.ts"
-import { firstChangedBaselineBlock, ownBlockChanges, sectionChanges, sectionsIn, toolsChange } from "./head-changes.ts"
-import type { Predecessor } from "./lineage.ts"
+import type { Predecessor } from "./predecessors.ts"
+import {
+  firstChangedBaselineBlock,
+  ownBlockChanges,
+  sectionChanges,
+  sectionsIn,
+  toolsChange,
+} from "./prompt-changes.ts"
 
 /** Something that would have broken the cache by itself. */
-export interface Difference {
+export interface BreakingChange {
   readonly why: Reason
   /** How many characters of the request come before it. */
   readonly charsBefore: number
 }
 
-function historyDifference(
-  { call: earlier, anchor }: Predecessor,
-  call: Call,
+function historyChange(
+  { call: earlier, joinsAt }: Predecessor,
+  call: AuditedCall,
   newBaseline: boolean,
 ): Reason | undefined {
-  const pair = parting(earlier.tip, anchor)
+  const pair = firstDifferentMessages(earlier.lastMessage, joinsAt)
   if (!pair) {
     if (call.thinkingFrom <= earlier.thinkingFrom) return undefined
     return { cause: "history", at: { area: "messages" }, change: "thinking" }
@@ -30,16 +43,17 @@ function historyDifference(
   const exact = old.index === 0 || (old.before?.index === old.index - 1 && old.before.prefix === now.before?.prefix)
   const index = old.index + (call.request?.offset ?? 0)
   const at: Place = exact ? { area: "messages", index } : { area: "messages", index, orEarlier: true }
-  const grown = (anchor?.index ?? 0) - (earlier.tip?.index ?? 0)
+  const grown = (joinsAt?.index ?? 0) - (earlier.lastMessage?.index ?? 0)
   if (grown < 0) {
     const summarised =
-      now.own !== undefined && !recent(earlier.tip, 10_000).some(({ own }) => own === undefined || own === now.own)
+      now.own !== undefined &&
+      !messagesBackFrom(earlier.lastMessage, 10_000).some(({ own }) => own === undefined || own === now.own)
     if (summarised && inputTokens(call.usage) < inputTokens(earlier.usage) / 2)
       return { cause: "compaction", at, event: "compact" }
     return { cause: "history", at, change: old.index <= 2 ? "dropped" : "removed" }
   }
   if (grown > 0) return { cause: "history", at, change: "added" }
-  if (historyOf(old) !== historyOf(now)) {
+  if (looseHistoryKey(old) !== looseHistoryKey(now)) {
     return {
       cause: "history",
       at,
@@ -51,11 +65,11 @@ function historyDifference(
   return { cause: "history", at, change: "edited", only: "key-order" }
 }
 
-/** The sections that made the ledger drop text. Any other that differs in the system prompt only rode along. */
-function forcedRewrites(earlier: Call, call: Call, at: Place, historyChanged: boolean): Reason[] {
+/** The sections that made the ledger drop text. Other sections that differ in the new system prompt are not to blame. */
+function forcedRewrites(earlier: AuditedCall, call: AuditedCall, at: Place, historyChanged: boolean): Reason[] {
   const { rewritten = [], rewriteCause, current = [] } = call.delivery ?? {}
   if (rewriteCause === "forged-tag") return [{ cause: "baseline", at, rewriteCause }]
-  const [before = [], after = []] = [earlier.head?.system, call.head?.system]
+  const [before = [], after = []] = [earlier.toolsAndSystem?.system, call.toolsAndSystem?.system]
   const inBaseline = sectionsIn(after)
   const changes = new Map(sectionChanges(before, after).map((change) => [change.section, change]))
   const values = new Map(current.map((section) => [section.name, section]))
@@ -72,14 +86,15 @@ function forcedRewrites(earlier: Call, call: Call, at: Place, historyChanged: bo
 }
 
 /** Everything that would by itself have cost `call` some of what its predecessor cached, in the provider's order. */
-export function differences(predecessor: Predecessor, call: Call): Difference[] {
-  const { call: earlier, how, anchor } = predecessor
+export function breakingChanges(predecessor: Predecessor, call: AuditedCall): BreakingChange[] {
+  const { call: earlier, how, joinsAt } = predecessor
   const { delivery } = call
-  const [before, after] = earlier.head?.key === call.head?.key ? [] : [earlier.head, call.head]
+  const [before, after] =
+    earlier.toolsAndSystem?.key === call.toolsAndSystem?.key ? [] : [earlier.toolsAndSystem, call.toolsAndSystem]
   const block = before && after && firstChangedBaselineBlock(before.system, after.system)
   const at: Place = block === undefined ? { area: "messages" } : { area: "system", index: block }
   const newBaseline = delivery !== undefined && block !== undefined && !delivery.continued
-  const history = how === "restarts" ? undefined : historyDifference(predecessor, call, newBaseline)
+  const history = how === "restarts" ? undefined : historyChange(predecessor, call, newBaseline)
   const edited = history?.change === "thinking" ? undefined : history
   // Without a ledger, or ahead of a conversation's first call, no change of a section could have been a note.
   const ledger = delivery !== undefined && how !== "restarts"
@@ -107,14 +122,17 @@ export function differences(predecessor: Predecessor, call: Call): Difference[] 
   if (found.length === 0 && block !== undefined && !delivery) found.push({ cause: "system", at, change: "edited" })
   if (found.length === 0 && history) found.push(history)
 
-  const headChars = call.head?.chars ?? 0
-  const blockStarts = [call.head?.tools.reduce((sum, { chars }) => sum + chars, 0) ?? 0]
-  for (const { chars } of call.head?.system ?? []) blockStarts.push((blockStarts.at(-1) as number) + chars)
+  const charsBeforeHistory = call.toolsAndSystem?.chars ?? 0
+  const blockStarts = [call.toolsAndSystem?.tools.reduce((sum, { chars }) => sum + chars, 0) ?? 0]
+  for (const { chars } of call.toolsAndSystem?.system ?? []) blockStarts.push((blockStarts.at(-1) as number) + chars)
   const charsBefore = (why: Reason): number => {
     if (why.cause === "model" || why.cause === "tools") return 0
-    if (why.at?.area === "system") return blockStarts[why.at.index ?? 0] ?? headChars
-    const kept = why === edited && !why.at?.orEarlier ? parting(earlier.tip, anchor)?.[1].before : undefined
-    return headChars + (kept?.chars ?? 0)
+    if (why.at?.area === "system") return blockStarts[why.at.index ?? 0] ?? charsBeforeHistory
+    const kept =
+      why === edited && !why.at?.orEarlier
+        ? firstDifferentMessages(earlier.lastMessage, joinsAt)?.[1].before
+        : undefined
+    return charsBeforeHistory + (kept?.chars ?? 0)
   }
   return found.map((why) => ({ why, charsBefore: charsBefore(why) })).sort((a, b) => a.charsBefore - b.charsBefore)
 }

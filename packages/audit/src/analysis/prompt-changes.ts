@@ -2,8 +2,8 @@ import { slightDifference } from "../records/likeness.ts"
 import { firstChangedLine, laterChangedLines } from "../records/lines.ts"
 import type { BlockRecord, PartRecord, ToolRecord } from "../records/record.ts"
 import type { SectionState } from "../records/sent-request.ts"
-import { describePlace } from "../report/wording.ts"
 import type { Reason } from "./findings.ts"
+import { describePlace } from "./wording.ts"
 
 /** The first index at which two lists differ, or -1. */
 function firstDifference<Item>(a: readonly Item[], b: readonly Item[], key: (item: Item) => string): number {
