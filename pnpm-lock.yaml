@@ -276,9 +276,16 @@ importers:
       warmline:
         specifier: workspace:*
         version: link:../..
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../../packages/test-support
 
   apps/bench:
     dependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../../packages/test-support
       warmline:
         specifier: workspace:*
         version: link:../..
@@ -312,6 +319,10 @@ importers:
       '@warmline/testing':
         specifier: workspace:*
         version: link:../../packages/testing
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../../packages/test-support
 
   packages/adapters:
     dependencies:
@@ -339,6 +350,10 @@ importers:
       '@warmline/store':
         specifier: workspace:*
         version: link:../store
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../test-support
 
   packages/audit:
     dependencies:
@@ -357,6 +372,10 @@ importers:
       '@warmline/request':
         specifier: workspace:*
         version: link:../request
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../test-support
 
   packages/core:
     dependencies:
@@ -381,6 +400,10 @@ importers:
       '@warmline/store':
         specifier: workspace:*
         version: link:../store
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../test-support
 
   packages/errors: {}
 
@@ -401,6 +424,10 @@ importers:
       '@warmline/request':
         specifier: workspace:*
         version: link:../request
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../test-support
 
   packages/models: {}
 
@@ -415,6 +442,10 @@ importers:
       '@warmline/request':
         specifier: workspace:*
         version: link:../request
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../test-support
 
   packages/public:
     dependencies:
@@ -469,6 +500,10 @@ importers:
       '@warmline/layout':
         specifier: workspace:*
         version: link:../layout
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../test-support
 
   packages/store:
     dependencies:
@@ -484,6 +519,12 @@ importers:
       '@warmline/ledger':
         specifier: workspace:*
         version: link:../ledger
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../test-support
+
+  packages/test-support: {}
 
   packages/testing:
     dependencies:
@@ -505,6 +546,10 @@ importers:
       '@warmline/store':
         specifier: workspace:*
         version: link:../store
+    devDependencies:
+      '@warmline/test-support':
+        specifier: workspace:*
+        version: link:../test-support
 
   tools:
     devDependencies:

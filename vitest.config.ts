@@ -9,6 +9,7 @@ export default defineConfig({
     alias: [
       { find: /^warmline$/, replacement: `${packages}/public/src/index.ts` },
       { find: /^warmline\/([\w-]+)$/, replacement: `${packages}/public/src/$1.ts` },
+      { find: /^@warmline\/test-support\/(.+)$/, replacement: `${packages}/test-support/src/$1.ts` },
       { find: /^@warmline\/([\w-]+)(\/.+)?$/, replacement: `${packages}/$1/src$2/index.ts` },
     ],
   },

@@ -1,7 +1,7 @@
 import { globSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { startRedis } from "@warmline/test-support/redis-server"
 import { afterAll, beforeAll, it } from "vitest"
-import { startRedis } from "../packages/store/test/redis-server.ts"
 import { bin, read, root, run, scratchFolder, startSimulator, userEnv } from "./repository.ts"
 
 const examples = globSync(["README.md", "docs/*.md"], { cwd: root })

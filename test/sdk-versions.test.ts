@@ -1,7 +1,7 @@
 import { cpSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { startRedis } from "@warmline/test-support/redis-server"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
-import { startRedis } from "../packages/store/test/redis-server.ts"
 import { bin, blocksOf, createApp, pack, read, root, scratchFolder, startSimulator } from "./repository.ts"
 
 const ai = (version, anthropic, openai, bedrock) => ({

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process"
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
+import { write } from "@warmline/test-support/scratch"
 import { expect, test } from "vitest"
-import { write } from "../../../packages/sections/test/scratch.ts"
 import { main, project, serve, start, withModel } from "./eugene.ts"
 
 const cached = ({ usage }) => usage.read + usage.written

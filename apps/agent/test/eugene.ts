@@ -6,9 +6,9 @@ import { text } from "node:stream/consumers"
 import { fileURLToPath } from "node:url"
 import { stripVTControlCharacters } from "node:util"
 import { spawn } from "@lydell/node-pty"
+import { commit, git, scratch } from "@warmline/test-support/scratch"
 import { expect, onTestFinished, vi } from "vitest"
 import { createSimulator } from "warmline/testing"
-import { commit, git, scratch } from "../../../packages/sections/test/scratch.ts"
 
 export const main = fileURLToPath(new URL("../src/main.ts", import.meta.url))
 

@@ -2,8 +2,8 @@ import { execFile } from "node:child_process"
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs"
 import { join } from "node:path"
 import { promisify } from "node:util"
+import { git, githubToken, write } from "@warmline/test-support/scratch"
 import { expect, test } from "vitest"
-import { git, githubToken, write } from "../../../packages/sections/test/scratch.ts"
 import { main, project, withModel } from "./eugene.ts"
 
 const refused = (cause) => ({ ok: false, error: expect.stringContaining(cause) })

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
+import { git, repository, scratch, write } from "@warmline/test-support/scratch"
 import { expect, test } from "vitest"
-import { git, repository, scratch, write } from "../../../packages/sections/test/scratch.ts"
 import { project, withModel } from "./eugene.ts"
 
 const edit = (path, find, replace) => ({ path, edits: [{ find, replace }] })

@@ -1,4 +1,4 @@
-import { startRedis } from "../../../packages/store/test/redis-server.ts"
+import { startRedis } from "@warmline/test-support/redis-server"
 import { printCrowdedSpeed, printSpeed } from "./stores/speed.ts"
 import { printMemory, printTraffic } from "./stores/traffic.ts"
 

@@ -1,5 +1,5 @@
+import { onSources } from "@warmline/test-support/processes"
 import { expect, test } from "vitest"
-import { onSources } from "../../../packages/store/test/processes.ts"
 import { judge, judgeNotice } from "../src/soak/model.ts"
 import { soak } from "../src/soak/run.ts"
 

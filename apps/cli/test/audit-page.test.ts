@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs"
 import { delimiter, join } from "node:path"
 import { pathToFileURL } from "node:url"
+import { Conversation } from "@warmline/test-support/conversations"
+import { replyLine, usage } from "@warmline/test-support/logs"
 import { type Browser, chromium } from "playwright-core"
 import { afterAll, beforeAll, describe, expect, test } from "vitest"
-import { replyLine, usage } from "../../../packages/audit/test/logs.ts"
-import { Conversation } from "../../../packages/testing/test/audit-conversations.ts"
 import { workbench } from "./audit-command.ts"
 
 const { folder, write, run } = workbench()

@@ -1,10 +1,10 @@
 import { join } from "node:path"
+import { Conversation } from "@warmline/test-support/conversations"
+import { startRedis } from "@warmline/test-support/redis-server"
 import { describe, expect, onTestFinished, test } from "vitest"
 import { createRegistry } from "warmline"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
-import { startRedis } from "../../../packages/store/test/redis-server.ts"
-import { Conversation } from "../../../packages/testing/test/audit-conversations.ts"
 import { jsonLines, workbench } from "./audit-command.ts"
 
 const { folder, write, run } = workbench()

@@ -1,15 +1,16 @@
 import { readFileSync } from "node:fs"
+import { sourceOf } from "@warmline/test-support/processes"
 import { expect, test } from "vitest"
 import { project } from "./project.ts"
 
 const fixture = (name) => readFileSync(new URL(`fixtures/format-1-${name}`, import.meta.url), "utf8")
-const source = (path) => JSON.stringify(new URL(`../../../packages/${path}`, import.meta.url))
+const source = (name) => JSON.stringify(sourceOf(name))
 
 test("a format 1 lockfile passes unchanged, and can be updated", () => {
   const user = project()
   const module = fixture("registry.txt")
-    .replace('"warmline"', source("public/src/index.ts"))
-    .replace('"warmline/sections"', source("public/src/sections.ts"))
+    .replace('"warmline"', source("warmline"))
+    .replace('"warmline/sections"', source("warmline/sections"))
   user.write("prompt.mjs", module)
   user.write("warmline.lock.json", fixture("lockfile.txt"))
   expect(user.run("check", "prompt.mjs")).toMatchObject({ status: 0, stdout: expect.stringContaining("up to date") })

@@ -1,9 +1,9 @@
 import * as fs from "node:fs"
 import { join } from "node:path"
+import { Conversation } from "@warmline/test-support/conversations"
 import { expect, onTestFinished, test } from "vitest"
 import { createRegistry } from "warmline"
 import { sqliteStore } from "warmline/sqlite"
-import { Conversation } from "../../../packages/testing/test/audit-conversations.ts"
 import { workbench } from "./audit-command.ts"
 
 const { folder, write, run } = workbench()

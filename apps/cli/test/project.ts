@@ -3,10 +3,10 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { sourceOf } from "@warmline/test-support/processes"
 import { onTestFinished } from "vitest"
 
 export const main = fileURLToPath(new URL("../src/main.ts", import.meta.url))
-const library = new URL("../../../packages/public/src/index.ts", import.meta.url)
 
 /** A user's folder, in which the command runs. */
 export function project() {
@@ -21,7 +21,7 @@ export function project() {
       write(
         "prompt.mjs",
         `import { readFileSync } from "node:fs"
-        import { createRegistry } from "${library}"
+        import { createRegistry } from "${sourceOf("warmline")}"
         const registry = createRegistry({ name: "test" })
         for (const section of [${sections}]) registry.register(section)
         export default registry

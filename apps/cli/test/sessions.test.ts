@@ -2,11 +2,11 @@ import { execFile } from "node:child_process"
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { startCluster, startRedis } from "@warmline/test-support/redis-server"
 import { afterAll, describe, expect, onTestFinished, test } from "vitest"
 import { createRegistry } from "warmline"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
-import { startCluster, startRedis } from "../../../packages/store/test/redis-server.ts"
 
 const folder = mkdtempSync(join(tmpdir(), "warmline-"))
 afterAll(() => rmSync(folder, { recursive: true }))

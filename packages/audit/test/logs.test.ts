@@ -1,9 +1,10 @@
+import { replyLine, requestLine, usage } from "@warmline/test-support/logs"
 import * as fc from "fast-check"
 import { describe, expect, test } from "vitest"
 import { forEachLine, maxLineLength } from "../src/importers/text-lines.ts"
 import { parseTime } from "../src/importers/time.ts"
 import { decodeAuditRecord } from "../src/records/record-schema.ts"
-import { auditFiles, replyLine, requestLine, usage } from "./logs.ts"
+import { auditFiles } from "./audit-logs.ts"
 
 const causes = ({ report }) => report.breaks.map(({ cause }) => cause)
 

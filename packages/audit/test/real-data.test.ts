@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, test } from "vitest"
 import { parseLoggedResponse } from "../src/importers/request-log.ts"
-import { auditFiles } from "./logs.ts"
+import { auditFiles } from "./audit-logs.ts"
 
 const data = process.env.WARMLINE_DATA
 const filesIn = (folder, ending) =>

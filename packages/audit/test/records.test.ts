@@ -1,11 +1,9 @@
-import { AnthropicStream, anthropic } from "@warmline/providers/anthropic"
-import { OpenAIStream, openaiItem } from "@warmline/providers/openai"
-import { digestItem } from "@warmline/request"
+import { anthropic } from "@warmline/providers/anthropic"
+import { requestLine, usage } from "@warmline/test-support/logs"
 import { describe, expect, test } from "vitest"
 import { auditRecords } from "../src/analysis/audit-records.ts"
 import { createCallDescriber } from "../src/records/call-describer.ts"
 import { decodeAuditRecord } from "../src/records/record-schema.ts"
-import { requestLine, usage } from "./logs.ts"
 
 function record(recorder, { request, response }, time, session = ["s"]) {
   const draft = recorder.describe(anthropic.parseRequest(request, {}), { time, session })
@@ -111,70 +109,5 @@ describe("auditRecords", () => {
       ["memo", 2, 1],
       ["rules", 0, 0],
     ])
-  })
-})
-
-describe("streams", () => {
-  test("Anthropic's events fold into the message, and usage is replaced and never added", () => {
-    const block = (index, content_block, ...deltas) => [
-      { type: "content_block_start", index, content_block },
-      ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
-      { type: "content_block_stop", index },
-    ]
-    const events = [
-      { type: "message_start", message: { id: "m", content: [], usage: usage(20, 30, 1) } },
-      ...block(0, { type: "compaction", content: null }, { type: "compaction_delta", content: "Summary" }),
-      ...block(
-        1,
-        { type: "thinking", thinking: "" },
-        { type: "thinking_delta", thinking: "Hm" },
-        { type: "signature_delta", signature: "s" },
-      ),
-      ...block(2, { type: "text", text: "" }, { type: "text_delta", text: "A" }, { type: "text_delta", text: "B" }),
-      ...block(
-        3,
-        { type: "tool_use", input: {} },
-        ...['{"a"', ":1}"].map((partial_json) => ({ type: "input_json_delta", partial_json })),
-      ),
-      {
-        type: "message_delta",
-        delta: { stop_reason: "tool_use" },
-        usage: { input_tokens: null, cache_read_input_tokens: 30, output_tokens: 9 },
-      },
-      { type: "message_stop" },
-    ]
-    const before = structuredClone(events)
-    const stream = new AnthropicStream()
-    for (const event of events) stream.push(event)
-    expect(stream.response).toEqual({
-      id: "m",
-      stop_reason: "tool_use",
-      usage: usage(20, 30, 9),
-      content: [
-        { type: "compaction", content: "Summary" },
-        { type: "thinking", thinking: "Hm", signature: "s" },
-        { type: "text", text: "AB" },
-        { type: "tool_use", input: { a: 1 } },
-      ],
-    })
-    expect([stream.complete, events]).toEqual([true, before])
-  })
-
-  test("chat chunks fold into a message that equals the one an app sends back", () => {
-    const stream = new OpenAIStream()
-    const calls = [{ id: "c", function: { name: "f", arguments: "{" } }, { function: { arguments: "}" } }]
-    for (const delta of [
-      { content: "A" },
-      { content: "B" },
-      ...calls.map((call) => ({ tool_calls: [{ index: 0, ...call }] })),
-    ]) {
-      stream.push({ id: "r", choices: [{ index: 0, delta }] })
-    }
-    const sent = {
-      role: "assistant",
-      content: [{ type: "text", text: "AB" }],
-      tool_calls: [{ id: "c", type: "function", function: { name: "f", arguments: "{}" } }],
-    }
-    expect(digestItem(openaiItem, stream.response.choices[0].message).prefix).toBe(digestItem(openaiItem, sent).prefix)
   })
 })

@@ -4,9 +4,9 @@ import { syncBuiltinESMExports } from "node:module"
 import { fileURLToPath } from "node:url"
 import { promisify } from "node:util"
 import { sharedCacheShare } from "@warmline/store"
+import { onSources } from "@warmline/test-support/processes"
 import { expect, test, vi } from "vitest"
 import { createRegistry, memoryStore } from "warmline"
-import { onSources } from "../../store/test/processes.ts"
 
 vi.setConfig({ testTimeout: 120_000 })
 

@@ -1,15 +1,8 @@
 import { createRegistry, memoryStore } from "warmline"
 
-export const texts = (resolved) => Object.fromEntries(resolved.sections.map(({ name, text }) => [name, text]))
+export { counter, read, texts } from "@warmline/test-support/sections"
 
 export const tick = () => new Promise((resolve) => setImmediate(resolve))
-
-/** A compute that gives "1", "2", and so on. */
-export function counter() {
-  const compute = () => String(++compute.calls)
-  compute.calls = 0
-  return compute
-}
 
 /** A compute whose runs finish when the test says. */
 export function gated() {
@@ -60,5 +53,3 @@ export function cluster(store = memoryStore()) {
   }
   return { clock, errors, store, worker }
 }
-
-export const read = async (registry, id, ctx, options) => texts(await registry.session(id).resolve(ctx, options))

@@ -1,6 +1,7 @@
+import { git, scratch } from "@warmline/test-support/scratch"
 import { expect, test } from "vitest"
 import { currentDate, directoryListing, environment, gitStatus, projectInstructions } from "warmline/sections"
-import { git, scratch, turns } from "./scratch.ts"
+import { turns } from "./turns.ts"
 
 test.each([
   ["Asia/Kathmandu", "2027-01-01T18:15:00Z", "Friday, 2027-01-01", "Saturday, 2027-01-02"],

@@ -1,8 +1,9 @@
 import { chmodSync, existsSync, readFileSync, rmSync, utimesSync } from "node:fs"
 import { join } from "node:path"
+import { commit, git, githubToken, repository, scratch, write } from "@warmline/test-support/scratch"
 import { afterEach, expect, test, vi } from "vitest"
 import { gitStatus, runGit } from "warmline/sections"
-import { age, commit, git, githubToken, repository, scratch, turns, write } from "./scratch.ts"
+import { age, turns } from "./turns.ts"
 
 afterEach(() => vi.unstubAllEnvs())
 

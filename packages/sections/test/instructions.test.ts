@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process"
 import { rmSync, symlinkSync, utimesSync } from "node:fs"
 import { join } from "node:path"
+import { git, githubToken, repository, scratch, write } from "@warmline/test-support/scratch"
 import { expect, test } from "vitest"
 import { projectInstructions } from "warmline/sections"
-import { age, git, githubToken, repository, scratch, turns, write } from "./scratch.ts"
+import { age, turns } from "./turns.ts"
 
 const body = (text) => text?.slice(text.indexOf("\n") + 1) ?? null
 const read = async (cwd, options) => body(await turns(projectInstructions(options), cwd)())

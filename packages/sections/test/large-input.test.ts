@@ -1,6 +1,6 @@
+import { githubToken, scratch } from "@warmline/test-support/scratch"
 import { expect, test } from "vitest"
 import { currentDate, isSecretPath, listFiles, maskSecrets } from "warmline/sections"
-import { githubToken, scratch } from "./scratch.ts"
 
 // At this size a quadratic scan takes minutes, and the test times out.
 const filled = (unit) => unit.repeat(1_000_000 / unit.length)

@@ -1,9 +1,10 @@
 import { rmSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
+import { git, githubToken, repository, scratch, write } from "@warmline/test-support/scratch"
 import * as fc from "fast-check"
 import { expect, test } from "vitest"
 import { directoryListing, listFiles } from "warmline/sections"
-import { age, git, githubToken, repository, scratch, turns, write } from "./scratch.ts"
+import { age, turns } from "./turns.ts"
 
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, ""]))
 const linesOf = (text) => text.split("\n").slice(1)

@@ -1,3 +1,4 @@
+import { commit, repository, write } from "@warmline/test-support/scratch"
 import { applyPatch } from "diff"
 import * as Effect from "effect/Effect"
 import * as fc from "fast-check"
@@ -7,7 +8,6 @@ import { prepare } from "warmline/anthropic"
 import { makeRegistry } from "warmline/effect"
 import { currentDate, directoryListing, environment, gitStatus, projectInstructions } from "warmline/sections"
 import { createSimulator } from "warmline/testing"
-import { commit, repository, write } from "./scratch.ts"
 
 const all = () => [currentDate(), environment(), gitStatus(), directoryListing(), projectInstructions()]
 const rules = Array.from({ length: 300 }, (_, index) => `Rule ${index}: keep it simple.`).join("\n")

@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from "node:crypto"
+import { githubToken } from "@warmline/test-support/scratch"
 import { expect, test } from "vitest"
 import { isSecretPath, maskSecrets } from "warmline/sections"
-import { githubToken } from "./scratch.ts"
 
 const random = (length) => "q7Zp2Lk9Xw4Rt6Vb".repeat(10).slice(0, length)
 

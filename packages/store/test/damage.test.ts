@@ -1,11 +1,12 @@
 import { DatabaseSync } from "node:sqlite"
+import { startRedis } from "@warmline/test-support/redis-server"
+import { scratchFile } from "@warmline/test-support/scratch"
 import * as fc from "fast-check"
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest"
 import { pack, unpack } from "../src/encoded/codec.ts"
 import { redisStore } from "../src/redis/store.ts"
 import { sqliteStore } from "../src/sqlite/store.ts"
-import { startRedis } from "./redis-server.ts"
-import { agent, cold, scratchFile, space } from "./samples.ts"
+import { agent, cold, space } from "./samples.ts"
 
 let server = null
 beforeAll(async () => {

@@ -1,10 +1,11 @@
 import { DatabaseSync } from "node:sqlite"
 import { setTimeout as sleep } from "node:timers/promises"
+import { startRedis } from "@warmline/test-support/redis-server"
+import { scratchFile } from "@warmline/test-support/scratch"
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest"
 import { redisStore } from "../src/redis/store.ts"
 import { sqliteStore } from "../src/sqlite/store.ts"
-import { startRedis } from "./redis-server.ts"
-import { agent, scratchFile } from "./samples.ts"
+import { agent } from "./samples.ts"
 
 let server = null
 beforeAll(async () => {

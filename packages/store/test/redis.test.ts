@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process"
 import { inspect, promisify } from "node:util"
+import { onSources } from "@warmline/test-support/processes"
+import { startCluster, startRedis, until } from "@warmline/test-support/redis-server"
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest"
 import { redisStore } from "../src/redis/store.ts"
-import { startCluster, startRedis, until } from "./redis-server.ts"
 import { agent, cold, space } from "./samples.ts"
 
 const healthy = { policy: "policy 1", memory: "memory 1", degraded: false }
@@ -31,9 +32,9 @@ test("sends nothing until it is used, and leaves the client open and as it was",
 
 test("keeps no process alive once its client has quit", async () => {
   const program = `
-    import { createRegistry } from "../../public/src/index.ts"
+    import { createRegistry } from "warmline"
     import { Redis } from "ioredis"
-    import { redisStore } from "../src/redis/store.ts"
+    import { redisStore } from "warmline/redis"
     const client = new Redis("${server.url}")
     const registry = createRegistry({ name: "script", store: redisStore(client) })
     registry.register({ name: "memory", compute: () => "text" })
@@ -43,7 +44,11 @@ test("keeps no process alive once its client has quit", async () => {
     await new Promise((resolve) => client.once("end", resolve))
     console.log(process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length)`
   const options = { cwd: import.meta.dirname, timeout: 30_000 }
-  const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", program], options)
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    [...onSources, "--input-type=module", "-e", program],
+    options,
+  )
   expect(stdout.trim()).toBe("0")
 })
 

@@ -5,9 +5,11 @@ import { dirname, join } from "node:path"
 import { DatabaseSync } from "node:sqlite"
 import { setTimeout as sleep } from "node:timers/promises"
 import { pathToFileURL } from "node:url"
+import { onSources } from "@warmline/test-support/processes"
+import { scratchFile } from "@warmline/test-support/scratch"
 import { expect, onTestFinished, test } from "vitest"
 import { sqliteStore } from "../src/sqlite/store.ts"
-import { agent, cold, scratchFile, space } from "./samples.ts"
+import { agent, cold, space } from "./samples.ts"
 
 const healthy = { policy: "policy 1", memory: "memory 1", degraded: false }
 const mode = (path) => statSync(path).mode & 0o777
@@ -104,8 +106,8 @@ test("keeps every acknowledged write, and no half of one, when writers are kille
   const path = scratchFile()
   const program = `
     import { writeSync } from "node:fs"
-    import { createRegistry } from "../../public/src/index.ts"
-    import { sqliteStore } from "../src/sqlite/store.ts"
+    import { createRegistry } from "warmline"
+    import { sqliteStore } from "warmline/sqlite"
     const [path, id] = process.argv.slice(1)
     const registry = createRegistry({ name: "agent", store: sqliteStore(path) })
     let count = 0
@@ -115,7 +117,7 @@ test("keeps every acknowledged write, and no half of one, when writers are kille
       if (!(await registry.session(id).resolve()).degraded) writeSync(1, count + "\\n")
     }`
   const killAfter = async (id, writes) => {
-    const child = spawn(process.execPath, ["--input-type=module", "-e", program, path, id], {
+    const child = spawn(process.execPath, [...onSources, "--input-type=module", "-e", program, path, id], {
       cwd: import.meta.dirname,
     })
     let output = ""

@@ -1,9 +1,10 @@
 import { DatabaseSync } from "node:sqlite"
+import { startRedis } from "@warmline/test-support/redis-server"
+import { scratchFile } from "@warmline/test-support/scratch"
 import { expect, onTestFinished, test } from "vitest"
 import { redisStore } from "../src/redis/store.ts"
 import { sqliteStore } from "../src/sqlite/store.ts"
-import { startRedis } from "./redis-server.ts"
-import { agent, scratchFile } from "./samples.ts"
+import { agent } from "./samples.ts"
 
 const places = {
   async Redis() {

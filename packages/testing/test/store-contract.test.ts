@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { memoryStore } from "@warmline/store"
+import { serverPrograms, startCluster, startRedis } from "@warmline/test-support/redis-server"
 import { afterAll, beforeAll, describe, expect, test } from "vitest"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
-import { serverPrograms, startCluster, startRedis } from "../../store/test/redis-server.ts"
 import { storeContract } from "../src/store-contract.ts"
 
 function keepsTheContract(connect) {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises"
+import { type Child, startChild } from "@warmline/test-support/processes"
+import { type RedisServer, until } from "@warmline/test-support/redis-server"
 import { createSimulator, type SimulatedMessage } from "warmline/testing"
-import { type Child, startChild } from "../../../../packages/store/test/processes.ts"
-import { type RedisServer, until } from "../../../../packages/store/test/redis-server.ts"
 import { type Name, Source } from "./model.ts"
 import type { Worker } from "./worker.ts"
 

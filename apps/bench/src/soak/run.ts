@@ -1,5 +1,5 @@
 import { hash } from "node:crypto"
-import { startRedis, until } from "../../../../packages/store/test/redis-server.ts"
+import { startRedis, until } from "@warmline/test-support/redis-server"
 import { Fleet, faults } from "./fleet.ts"
 import { User, type World } from "./user.ts"
 

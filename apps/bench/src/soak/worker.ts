@@ -1,8 +1,8 @@
+import { connect } from "@warmline/test-support/processes"
 import { Redis } from "ioredis"
 import { buildPrompt, createRegistry } from "warmline"
 import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
-import { connect } from "../../../../packages/store/test/processes.ts"
 import type { Host } from "./fleet.ts"
 import type { Id } from "./model.ts"
 

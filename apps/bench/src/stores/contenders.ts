@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto"
+import type { RedisServer } from "@warmline/test-support/redis-server"
 import type { Redis } from "ioredis"
 import { buildPrompt, createRegistry, type Registry, type Store } from "warmline"
-import type { RedisServer } from "../../../../packages/store/test/redis-server.ts"
 import { peer } from "../peers.ts"
 
 export interface Section {

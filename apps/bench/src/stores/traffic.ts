@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto"
+import type { RedisServer } from "@warmline/test-support/redis-server"
 import type { Redis } from "ioredis"
 import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
 import { createSimulator } from "warmline/testing"
-import type { RedisServer } from "../../../../packages/store/test/redis-server.ts"
 import { figure, printTable } from "../measure.ts"
 import { bentocache, type Contender, cacheManager, handWritten, registryFor, warmline, workload } from "./contenders.ts"
 

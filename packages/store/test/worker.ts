@@ -1,8 +1,8 @@
+import { connect } from "@warmline/test-support/processes"
 import { Cluster, Redis } from "ioredis"
 import { buildPrompt, createRegistry } from "warmline"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
-import { connect } from "../../../store/test/processes.ts"
 
 // An agent's worker. Its sections ask the test's process for their text, so a test can change, count and stall them.
 

@@ -1,7 +1,8 @@
+import { Conversation, marker, random, tool, withoutTime } from "@warmline/test-support/conversations"
 import OpenAI from "openai"
 import { describe, expect, test } from "vitest"
-import { createSimulator } from "../src/simulator/simulator.ts"
-import { auditLog, Conversation, marker, random, tool, withoutTime } from "./audit-conversations.ts"
+import { createSimulator } from "warmline/testing"
+import { auditLog } from "./audit-logs.ts"
 
 const causes = (report) => report.breaks.map(({ cause }) => cause)
 const bill = (chat) => chat.costs.reduce((sum, cost) => sum + cost)

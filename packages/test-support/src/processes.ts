@@ -72,3 +72,9 @@ export function startChild<H extends Handlers>(
 
 /** Node's arguments for a child in which `warmline` is the sources. */
 export const onSources = ["--import", new URL("use-sources.ts", import.meta.url).href]
+
+/** The address of the source behind a published name, such as `warmline/redis`. */
+export function sourceOf(name: string): string {
+  const [, subpath = "index"] = name.split("/")
+  return new URL(`../../public/src/${subpath}.ts`, import.meta.url).href
+}

@@ -1,5 +1,5 @@
+import { serverPrograms, startRedis, startSentinel, until } from "@warmline/test-support/redis-server"
 import { describe, expect, onTestFinished, test } from "vitest"
-import { serverPrograms, startRedis, startSentinel, until } from "../../../store/test/redis-server.ts"
 import { address, ann, recovered, setUp } from "./fleet.ts"
 
 const unavailable = { _tag: "StoreError", reason: "unavailable" }

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto"
 import { setTimeout as sleep } from "node:timers/promises"
+import { startRedis } from "@warmline/test-support/redis-server"
+import { scratchFile } from "@warmline/test-support/scratch"
+import { counter, read } from "@warmline/test-support/sections"
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest"
 import { createRegistry, memoryStore } from "warmline"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
-import { counter, read } from "../../../core/test/support.ts"
-import { startRedis } from "../../../store/test/redis-server.ts"
-import { scratchFile } from "../../../store/test/samples.ts"
 
 const [minute, hour] = [60_000, 3_600_000]
 let server = null

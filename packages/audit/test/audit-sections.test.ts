@@ -1,8 +1,8 @@
 import Anthropic from "@anthropic-ai/sdk"
+import { Conversation } from "@warmline/test-support/conversations"
 import { expect, test } from "vitest"
 import { auditRecords, createRegistry } from "warmline"
 import { prepare, prewarm } from "warmline/anthropic"
-import { Conversation } from "./audit-conversations.ts"
 
 const names = ["git", "memory", "todo", "weather"]
 

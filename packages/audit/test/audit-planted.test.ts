@@ -1,6 +1,7 @@
+import { Conversation, marker, tool, withoutTime } from "@warmline/test-support/conversations"
 import { describe, expect, test } from "vitest"
-import { createSimulator } from "../src/simulator/simulator.ts"
-import { auditLog, Conversation, marker, tool, withoutTime } from "./audit-conversations.ts"
+import { createSimulator } from "warmline/testing"
+import { auditLog } from "./audit-logs.ts"
 
 const reversed = (object) => Object.fromEntries(Object.entries(object).reverse())
 const earlier = (chat) => 2 * (chat.seed % ((chat.messages.length - 1) / 2))

@@ -1,7 +1,8 @@
+import { Conversation, tool } from "@warmline/test-support/conversations"
 import { describe, expect, test } from "vitest"
 import { auditRecords, createRegistry } from "warmline"
 import { prepare } from "warmline/anthropic"
-import { auditLog, Conversation, tool } from "./audit-conversations.ts"
+import { auditLog } from "./audit-logs.ts"
 
 /** An appended clock that ticks on every turn, beside two rewritten sections that change when a fault says so. */
 function agent(seed, [clock, git, todo]) {

@@ -1,11 +1,11 @@
+import { startRedis } from "@warmline/test-support/redis-server"
+import { scratchFile } from "@warmline/test-support/scratch"
 import { afterAll, describe, expect, onTestFinished, test } from "vitest"
 import { createRegistry, memoryStore } from "warmline"
 import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
 import { createSimulator } from "warmline/testing"
-import { startRedis } from "../../../store/test/redis-server.ts"
-import { scratchFile } from "../../../store/test/samples.ts"
 
 const server = await startRedis()
 afterAll(() => server.stop())

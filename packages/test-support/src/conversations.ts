@@ -1,21 +1,27 @@
-import { LogAudit } from "@warmline/audit"
-import { createSimulator } from "../src/simulator/simulator.ts"
+import {
+  type ContentBlock,
+  createSimulator,
+  type Simulator,
+  type SimulatorOptions,
+  type WireRequest,
+} from "warmline/testing"
 
 export const marker = { type: "ephemeral" }
 const vocabulary = "order refund parcel invoice account delay address payment return label stock courier".split(" ")
 
-export function random(seed) {
+export function random(seed: number) {
   let state = Math.imul(seed + 1, 2654435761)
   const next = () => {
     state = (Math.imul(state, 1664525) + 1013904223) | 0
     return (state >>> 8) / 2 ** 24
   }
-  const int = (low, high) => low + Math.floor(next() * (high - low + 1))
-  const words = (count) => Array.from({ length: count }, () => vocabulary[int(0, vocabulary.length - 1)]).join(" ")
+  const int = (low: number, high: number) => low + Math.floor(next() * (high - low + 1))
+  const words = (count: number) =>
+    Array.from({ length: count }, () => vocabulary[int(0, vocabulary.length - 1)]).join(" ")
   return { int, words }
 }
 
-export function tool(name, description) {
+export function tool(name: string, description: string) {
   const properties = { id: { type: "string" }, limit: { type: "number" } }
   return { name, description, input_schema: { type: "object", properties } }
 }
@@ -23,14 +29,25 @@ export function tool(name, description) {
 /** An agent's conversation with the simulator, logged as an app would log it. */
 export class Conversation {
   time = Date.UTC(2027, 0, 4)
-  messages = []
-  log = []
+  model = "claude-opus-4-8"
+  settings = {}
+  messages: { role: "user" | "assistant"; content: ContentBlock[] }[] = []
+  log: { request: object; response: object; time: number }[] = []
   /** What the simulator charged for each logged call. */
-  costs = []
+  costs: (number | null | undefined)[] = []
+  seed: number
+  int: (low: number, high: number) => number
+  words: (count: number) => string
+  lines: string[]
+  tools: ReturnType<typeof tool>[]
+  simulatorOptions: SimulatorOptions
+  simulator: Simulator
 
-  constructor(seed, simulatorOptions = {}) {
+  constructor(seed: number, simulatorOptions: SimulatorOptions = {}) {
     const { int, words } = random(seed)
-    Object.assign(this, { seed, int, words, model: "claude-opus-4-8", settings: {} })
+    this.seed = seed
+    this.int = int
+    this.words = words
     this.lines = Array.from({ length: int(30, 80) }, (_, line) => `Rule ${seed}.${line}: ${words(int(20, 40))}`)
     this.tools = ["find", "ship", "note"].map((name) => tool(name, `${words(int(20, 200))}\n- alpha\n- beta\n- gamma`))
     this.simulatorOptions = { now: () => this.time, reply: () => this.#reply(), ...simulatorOptions }
@@ -43,7 +60,7 @@ export class Conversation {
     return calls ? [text, { type: "tool_use", name: "find", input: { id: this.words(1), limit: 5 } }] : [text]
   }
 
-  request() {
+  request(): WireRequest {
     const system = [{ type: "text", text: this.lines.join("\n"), cache_control: marker }]
     const { model, tools, messages, settings } = this
     return structuredClone({ model, max_tokens: 1024, tools, system, messages, cache_control: marker, ...settings })
@@ -52,7 +69,7 @@ export class Conversation {
   send(request = this.request()) {
     const response = this.simulator.send(request)
     this.log.push({ request, response, time: this.time })
-    this.costs.push(this.simulator.calls.at(-1).costUsd)
+    this.costs.push(this.simulator.calls.at(-1)?.costUsd)
     return response
   }
 
@@ -65,11 +82,11 @@ export class Conversation {
     this.messages.push({ role: "user", content: [...results, { type: "text", text }] })
   }
 
-  answer(request) {
+  answer(request?: WireRequest) {
     this.messages.push({ role: "assistant", content: this.send(request).content })
   }
 
-  turns(count) {
+  turns(count: number) {
     for (let turn = 0; turn < count; turn++) {
       this.ask()
       this.answer()
@@ -78,17 +95,4 @@ export class Conversation {
   }
 }
 
-/** Audits log entries as the command does. */
-export async function auditLog(entries, options = {}) {
-  const fail = ({ line, message }) => {
-    throw new Error(`line ${line}: ${message}`)
-  }
-  const audit = new LogAudit({ onProblem: fail, ...options })
-  await audit.read(
-    "log",
-    entries.map((entry) => `${JSON.stringify(entry)}\n`),
-  )
-  return audit.report()
-}
-
-export const withoutTime = ({ time: _, ...entry }) => entry
+export const withoutTime = ({ time: _, ...entry }: { time?: number }) => entry

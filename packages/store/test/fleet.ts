@@ -1,9 +1,9 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { onSources, startChild } from "@warmline/test-support/processes"
+import { startCluster, startRedis, until } from "@warmline/test-support/redis-server"
 import { onTestFinished } from "vitest"
-import { onSources, startChild } from "../../../store/test/processes.ts"
-import { startCluster, startRedis, until } from "../../../store/test/redis-server.ts"
 
 export const policy = { name: "policy", uses: ["tenant"], shared: true }
 export const memory = { name: "memory", uses: ["tenant", "user"], refreshOn: ["saved"] }

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto"
+import { startRedis } from "@warmline/test-support/redis-server"
 import { afterAll, beforeAll, expect, test, vi } from "vitest"
 import { createRegistry } from "warmline"
 import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
 import { createSimulator } from "warmline/testing"
-import { startRedis } from "../../../store/test/redis-server.ts"
 
 let server = null
 beforeAll(async () => {
