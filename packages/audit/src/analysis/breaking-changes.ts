@@ -1,5 +1,5 @@
 import { inputTokens } from "@warmline/request"
-import { slightDifference } from "../records/likeness.ts"
+import { slightDifference } from "../records/fuzzy-hashes.ts"
 import {
   type AuditedCall,
   changedSetting,

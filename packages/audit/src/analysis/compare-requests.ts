@@ -9,7 +9,7 @@ import {
   type RequestDigests,
   type ToNeutral,
 } from "@warmline/request"
-import { likeness, type Slight, slightDifference } from "../records/likeness.ts"
+import { fuzzyHashes, type Slight, slightDifference } from "../records/fuzzy-hashes.ts"
 
 /** The first point at which two requests part, in the order in which the provider reads them. */
 export interface RequestDifference {
@@ -121,7 +121,7 @@ function inList(name: string, a: ItemList, b: ItemList, length: number, offset =
         .map((item) => canonical(toNeutral(item).content))
         .sort()
         .join()
-    const only = slightDifference(likeness(a.toNeutral(old).content), likeness(b.toNeutral(now).content))
+    const only = slightDifference(fuzzyHashes(a.toNeutral(old).content), fuzzyHashes(b.toNeutral(now).content))
     return {
       ...found,
       only:
@@ -139,7 +139,7 @@ function inSystem(a: ParsedRequest["system"], b: ParsedRequest["system"]): Reque
   for (let index = 0; index < Math.max(a.length, b.length); index++) {
     const [old, now] = [a[index]?.text, b[index]?.text]
     const found = descend(`system[${index}]`, old, now, false)
-    if (found) return { ...found, only: old && now ? slightDifference(likeness(old), likeness(now)) : undefined }
+    if (found) return { ...found, only: old && now ? slightDifference(fuzzyHashes(old), fuzzyHashes(now)) : undefined }
   }
   return undefined
 }

@@ -1,4 +1,4 @@
-import { sharedFraction } from "../records/lines.ts"
+import { sharedFraction } from "../records/line-hashes.ts"
 import type { BlockRecord } from "../records/record.ts"
 import { type AuditedCall, isLive, markersOnly, sameSetup, tokensIn } from "./audited-call.ts"
 import { boundedMap, pushRecent } from "./bounded.ts"

@@ -1,6 +1,6 @@
 import type { RewriteCause } from "@warmline/ledger"
 import type { Ttl, Usage } from "@warmline/models"
-import type { Slight } from "../records/likeness.ts"
+import type { Slight } from "../records/fuzzy-hashes.ts"
 import type { CallDraft } from "../records/record.ts"
 
 export type Cause =

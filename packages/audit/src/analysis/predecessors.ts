@@ -1,6 +1,6 @@
 import { digest } from "@warmline/layout"
-import { slightDifference } from "../records/likeness.ts"
-import { sharedFraction } from "../records/lines.ts"
+import { slightDifference } from "../records/fuzzy-hashes.ts"
+import { sharedFraction } from "../records/line-hashes.ts"
 import type { BlockRecord, MessageRecord, RequestRecord } from "../records/record.ts"
 import {
   type AuditedCall,

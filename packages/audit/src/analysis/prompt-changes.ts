@@ -1,5 +1,5 @@
-import { slightDifference } from "../records/likeness.ts"
-import { firstChangedLine, laterChangedLines } from "../records/lines.ts"
+import { slightDifference } from "../records/fuzzy-hashes.ts"
+import { firstChangedLine, laterChangedLines } from "../records/line-hashes.ts"
 import type { BlockRecord, PartRecord, ToolRecord } from "../records/record.ts"
 import type { SectionState } from "../records/sent-request.ts"
 import type { Reason } from "./findings.ts"

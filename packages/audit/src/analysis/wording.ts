@@ -1,4 +1,4 @@
-import type { Slight } from "../records/likeness.ts"
+import type { Slight } from "../records/fuzzy-hashes.ts"
 import type { Cause, Place, Reason } from "./findings.ts"
 
 /** What the app is seen to do already, so that the advice is something else. */

@@ -2,11 +2,11 @@ import { type Fields, isFields } from "@warmline/request"
 import { inTimeOrder } from "../analysis/audit-records.ts"
 import { type AuditOptions, Auditor, type Verdict } from "../analysis/auditor.ts"
 import type { Report } from "../analysis/findings.ts"
-import type { AuditRecord } from "../records/record.ts"
-import { isRecordLine, isRequestLine } from "./fields.ts"
-import type { RequestLogReader } from "./request-log.ts"
+import type { AuditRecord, CallRecord } from "../records/record.ts"
+import { IdCounts } from "./id-counts.ts"
+import type { EntryReader, Importer, RecordSink } from "./importer.ts"
+import { importers } from "./importers.ts"
 import { forEachLine, maxLineLength } from "./text-lines.ts"
-import { TranscriptReader } from "./transcript.ts"
 
 export const acceptedLogs =
   "Accepted are UTF-8 files with one JSON object a line: warmline's audit records, Claude Code transcripts, " +
@@ -18,24 +18,21 @@ export interface Problem {
   readonly message: string
 }
 
+/** A log that was read. */
+export interface LogSource {
+  readonly file: string
+  /** The name of its format, such as "Claude Code". */
+  readonly format: string
+  /** Its calls before any filter, apart from those that an earlier log had too. */
+  readonly calls: number
+  readonly skippedLines: number
+}
+
 export interface LogAuditOptions extends AuditOptions {
   /** Keeps the sessions whose id starts with these parts. */
   readonly prefix?: readonly string[] | undefined
   readonly onProblem?: ((problem: Problem) => void) | undefined
   readonly onCall?: ((record: AuditRecord, verdict: Verdict) => void) | undefined
-}
-
-type Warn = (line: number, message: string) => void
-
-interface Decoders {
-  readonly requests: RequestLogReader
-  readonly record: (value: unknown) => AuditRecord
-}
-
-/** These need Effect's Schema, which takes longer to load than most transcripts take to audit. */
-async function loadDecoders(): Promise<Decoders> {
-  const [log, schema] = await Promise.all([import("./request-log.ts"), import("../records/record-schema.ts")])
-  return { requests: new log.RequestLogReader(), record: schema.decodeAuditRecord }
 }
 
 /** How many records are held back, so that those of several workers can be put in order. */
@@ -47,46 +44,72 @@ const patience = 200
 export class LogAudit {
   readonly #options: LogAuditOptions
   readonly #auditor: Auditor
-  #decoders: Decoders | undefined
-  readonly #transcripts: TranscriptReader
+  readonly #readers = new Map<Importer, EntryReader>()
+  /** The output tokens counted so far, by the id of the call. */
+  readonly #counted = new IdCounts()
+  readonly #sources: LogSource[] = []
   #waiting: AuditRecord[] = []
+  /** The log that is being read. */
+  #log = { file: "", format: "", calls: 0, skippedLines: 0 }
+  #line = 0
   /** How many records have been read, before any filter. */
   records = 0
   /** How many logged calls had no usage, as failed ones do not. */
   withoutUsage = 0
 
+  readonly #sink: RecordSink = {
+    add: (record) => {
+      this.#log.calls += record.kind === "turn" ? record.turns : 1
+      this.add(record)
+    },
+    addInOrder: (record) => this.#addInOrder(record),
+    withoutUsage: () => this.withoutUsage++,
+    warn: (message) => this.#options.onProblem?.({ file: this.#log.file, line: this.#line, message }),
+  }
+
   constructor(options: LogAuditOptions = {}) {
     this.#options = options
     this.#auditor = new Auditor(options)
-    this.#transcripts = new TranscriptReader({
-      call: (record) => this.#wanted(record) && this.#audit(record),
-      repeat: (record, moreOutput) => this.#inPrefix(record) && this.#auditor.repeat(record, moreOutput),
-    })
+  }
+
+  /** The logs that have been read, in that order. */
+  get sources(): readonly LogSource[] {
+    return this.#sources
   }
 
   /** Reads one log. Gives false, and reports no lines, if it is of another kind. */
   async read(file: string, chunks: AsyncIterable<string> | Iterable<string>): Promise<boolean> {
-    let recognised = false
+    const log = { file, format: "", calls: 0, skippedLines: 0 }
+    this.#log = log
+    let reader: EntryReader | undefined
+    /** These are reported only once the file has turned out to be a log. */
     const early: Problem[] = []
-    const warn: Warn = (line, message) => {
-      if (recognised) this.#options.onProblem?.({ file, line, message })
-      else early.push({ file, line, message })
-    }
     const onLine = (text: string | null, line: number): boolean | Promise<boolean> => {
-      const known = this.#line(text, file, line, warn)
-      if (known === "needs-decoders") {
-        return loadDecoders().then((decoders) => {
-          this.#decoders = decoders
-          return onLine(text, line)
-        })
+      this.#line = line
+      try {
+        const entry = parseEntry(text)
+        const importer = importers.find((importer) => importer.recognises(entry))
+        if (importer) {
+          if (!this.#readers.has(importer)) return this.#createReader(importer).then(() => onLine(text, line))
+          reader = this.#readers.get(importer)
+          log.format ||= importer.name
+          for (const problem of early.splice(0)) this.#options.onProblem?.(problem)
+        } else if (!reader?.accepts?.(entry)) {
+          throw new Error("not an audit record, a logged request or a line of a transcript")
+        }
+        reader?.read(entry, { file, line })
+      } catch (error) {
+        log.skippedLines++
+        const message = `skipped: ${reasonOf(error)}`
+        if (reader) this.#sink.warn(message)
+        else early.push({ file, line, message })
       }
-      if (known && !recognised) for (const problem of early) this.#options.onProblem?.(problem)
-      recognised ||= known
-      return recognised || early.length < patience
+      return early.length < patience
     }
     await forEachLine(chunks, onLine)
-    this.#transcripts.endFile()
-    return recognised || early.length === 0
+    for (const reader of this.#readers.values()) reader.endFile?.()
+    if (reader) this.#sources.push(log)
+    return early.length === 0
   }
 
   add(record: AuditRecord): void {
@@ -98,33 +121,20 @@ export class LogAudit {
     return this.#auditor.report()
   }
 
-  /** Gives whether the line is of a known kind, be it readable or not. */
-  #line(text: string | null, file: string, line: number, warn: Warn): boolean | "needs-decoders" {
-    let known = false
-    try {
-      if (text === null) throw new Error(`the line is longer than ${maxLineLength / 1024 / 1024} MB`)
-      const entry: unknown = JSON.parse(text)
-      if (!isFields(entry)) throw new Error("not a JSON object")
-      if (isRequestLine(entry) || isRecordLine(entry)) {
-        if (!this.#decoders) return "needs-decoders"
-        known = true
-        this.#decode(this.#decoders, entry, file, line, warn)
-      } else if (this.#transcripts.accepts(entry)) {
-        known = true
-        this.#transcripts.read(entry, file, line)
-      } else throw new Error("not an audit record, a logged request or a line of a transcript")
-    } catch (error) {
-      warn(line, `skipped: ${reasonOf(error)}`)
-    }
-    return known
+  async #createReader(importer: Importer): Promise<void> {
+    this.#readers.set(importer, await importer.createReader(this.#sink))
   }
 
-  #decode(decoders: Decoders, entry: Fields, file: string, line: number, warn: Warn): void {
-    const record = isRequestLine(entry)
-      ? decoders.requests.read(entry, (message) => warn(line, message))
-      : decoders.record(entry)
-    if (!record) this.withoutUsage++
-    else this.add(record.kind === "call" ? { ...record, source: { file, line } } : record)
+  #addInOrder(record: CallRecord): void {
+    const { id, usage } = record
+    const counted = id === undefined ? undefined : this.#counted.raise(id, usage.output)
+    if (counted === undefined) {
+      this.#log.calls++
+      if (this.#wanted(record)) this.#audit(record)
+    } else if (this.#inPrefix(record)) {
+      // Only the output grows from one mention of a call to the next.
+      this.#auditor.repeat(record, Math.max(0, usage.output - counted))
+    }
   }
 
   #inPrefix({ session }: AuditRecord): boolean {
@@ -146,6 +156,13 @@ export class LogAudit {
     const verdict = this.#auditor.add(record)
     if (verdict) this.#options.onCall?.(record, verdict)
   }
+}
+
+function parseEntry(text: string | null): Fields {
+  if (text === null) throw new Error(`the line is longer than ${maxLineLength / 1024 / 1024} MB`)
+  const entry: unknown = JSON.parse(text)
+  if (!isFields(entry)) throw new Error("not a JSON object")
+  return entry
 }
 
 /** The parser's own message quotes the line, which may be prompt text. */

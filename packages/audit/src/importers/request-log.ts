@@ -3,8 +3,19 @@ import type { Fields } from "@warmline/request"
 import { inputTokens, isFields } from "@warmline/request"
 import { createCallDescriber } from "../records/call-describer.ts"
 import type { CallDraft, CallRecord } from "../records/record.ts"
-import { requestOf } from "./fields.ts"
+import type { Importer } from "./importer.ts"
 import { parseTime } from "./time.ts"
+
+export function isRequestLine(entry: Fields): boolean {
+  return entry.request !== undefined && (entry.response !== undefined || isFields(entry.request))
+}
+
+/** The request of a log line, which may have been logged as text. */
+export function requestOf({ request }: Fields): Fields {
+  const body: unknown = typeof request === "string" ? JSON.parse(request) : request
+  if (!isFields(body)) throw new Error("`request` is not an object")
+  return body
+}
 
 function sessionOf(conversation: unknown): readonly string[] | undefined {
   if (conversation === undefined || conversation === null || conversation === "") return undefined
@@ -58,4 +69,19 @@ export class RequestLogReader {
       { ...outcome, id: text(outcome.id), diagnosis: text(outcome.diagnosis) },
     )
   }
+}
+
+export const requestLog: Importer = {
+  name: "request log",
+  recognises: isRequestLine,
+  createReader(sink) {
+    const reader = new RequestLogReader()
+    return {
+      read(entry, source) {
+        const record = reader.read(entry, sink.warn)
+        if (record) sink.add({ ...record, source })
+        else sink.withoutUsage()
+      },
+    }
+  },
 }

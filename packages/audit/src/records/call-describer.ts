@@ -1,6 +1,7 @@
 import { markersOf, type Outcome, type ParsedRequest, RequestDigester } from "@warmline/request"
 import { LRUCache } from "lru-cache"
-import { type CallDraft, type CallRecord, describeCall, finishCall, shortPrefix } from "./record.ts"
+import { describeCall, finishCall, shortPrefix } from "./describe-call.ts"
+import type { CallDraft, CallRecord } from "./record.ts"
 import type { SentRequest } from "./sent-request.ts"
 
 /** Makes records of requests that no ledger has seen, and lists each message only once. */

@@ -1,73 +1,101 @@
+// Format 1 of the audit's records. Stores and files hold these bytes: a field may be added as optional, and none renamed.
 import * as Schema from "effect/Schema"
-import type { AuditRecord } from "./record.ts"
 
 const { String: Text, Finite, Boolean: Flag, Array: List, Struct, Literal, Literals, optional } = Schema
 const Count = Finite.check(Schema.isBetween({ minimum: 0, maximum: Number.MAX_SAFE_INTEGER }))
 const Present = optional(Literal(true))
 
-const Section = Struct({ name: Text, digest: Text, reason: optional(Text) })
-const Reset = optional(Struct({ event: Literals(["clear", "compact"]), count: Count }))
-const Usage = Struct({ uncached: Count, written: Count, read: Count, output: Count, writtenLong: optional(Count) })
-const part = { hash: Text, chars: Count, likeness: optional(Text) }
+export const Section = Struct({
+  name: Text,
+  /** A digest of its text. */
+  digest: Text,
+  /** Its `cacheBreak` reason. */
+  reason: optional(Text),
+})
 
-const Message = Struct({
+export const Reset = Struct({ event: Literals(["clear", "compact"]), count: Count })
+
+const Usage = Struct({
+  uncached: Count,
+  written: Count,
+  read: Count,
+  output: Count,
+  writtenLong: Schema.optionalKey(Count),
+})
+
+/** The lines of a text, in groups of `span`. Each group is four characters: three of hash and one of size. */
+export const LineHashes = Struct({ span: Count, hashes: Text })
+
+const part = {
+  hash: Text,
+  chars: Count,
+  /** Its fuzzy hashes, which tell a slight difference from a real one. */
+  likeness: optional(Text),
+}
+
+export const Tool = Struct({
+  ...part,
+  name: Text,
+  /** A hash of the order of its keys, which `hash` ignores. */
+  order: Text,
+})
+
+/** A system block. It has `sections` if warmline laid it out, and `lines` if it is the app's own. */
+export const Block = Struct({ ...part, sections: optional(List(Section)), lines: optional(LineHashes) })
+
+export const Message = Struct({
   index: Count,
+  /** A digest of the history up to here, and after a dot one of its key order and thinking. */
   prefix: Text,
   role: Literals(["user", "assistant", "system", "tool-definition"]),
+  /** The size of the history up to here. */
   chars: Count,
+  /** A hash of this message alone, by which it is known at another place. */
   own: optional(Text),
-  likeness: optional(Text),
+  likeness: part.likeness,
   thinking: Present,
   compaction: Present,
+  /** Its content was a string and not a list of blocks. */
   string: Present,
 })
 
-const Request = Struct({
-  tools: List(Struct({ ...part, name: Text, order: Text })),
-  system: List(
-    Struct({ ...part, sections: optional(List(Section)), lines: optional(Struct({ span: Count, hashes: Text })) }),
-  ),
+const Marker = Struct({
+  area: Literals(["tools", "system", "messages"]),
+  index: Finite,
+  position: Finite,
+  ttl: Literals(["5m", "1h"]),
+})
+
+export const Request = Struct({
+  tools: List(Tool),
+  system: List(Block),
+  /** The last message that an earlier record listed. */
   after: optional(Message),
+  /** The messages that follow it. A long run is listed by its two ends. */
   messages: List(Message),
+  /** How many messages of the whole history had a string as their content. */
   strings: Count,
+  /** A hash for each setting that was given. */
   settings: Schema.Record(Text, Text),
-  markers: List(
-    Struct({
-      area: Literals(["tools", "system", "messages"]),
-      index: Finite,
-      position: Finite,
-      ttl: Literals(["5m", "1h"]),
-    }),
-  ),
+  markers: List(Marker),
   markersOnly: Flag,
   offset: optional(Count),
   lifetime: optional(Count),
 })
 
-const Call = Struct({
-  format: Literal(1),
-  kind: Literal("call"),
-  provider: Literals(["anthropic", "openai", "bedrock", "gemini", "other"]),
-  model: Text,
-  time: optional(Finite),
-  session: optional(List(Text)),
-  purpose: optional(Literals(["keep-alive", "pre-warm"])),
-  continues: optional(Text),
-  request: optional(Request),
-  delivery: optional(
-    Struct({
-      current: List(Section),
-      notes: List(Struct({ section: Text, chars: Count })),
-      rewritten: List(Text),
-      rewriteCause: optional(
-        Literals(["inputs", "removed", "clear", "on-change", "placement", "outage", "forged-tag"]),
-      ),
-      continued: Flag,
-      thinkingFrom: Finite,
-    }),
-  ),
-  reset: Reset,
-  source: optional(Struct({ file: Text, line: Count })),
+/** The fields mean what they do in `Delivery`. */
+const StoredDelivery = Struct({
+  /** Only what differs from the system blocks, with an empty digest for a section that has gone. */
+  current: List(Section),
+  notes: List(Struct({ section: Text, chars: Count })),
+  rewritten: List(Text),
+  rewriteCause: optional(Literals(["inputs", "removed", "clear", "on-change", "placement", "outage", "forged-tag"])),
+  continued: Flag,
+  thinkingFrom: Finite,
+})
+
+/** The fields mean what they do in `Outcome`. */
+const outcome = {
   id: optional(Text),
   answered: optional(Finite),
   usage: Usage,
@@ -76,18 +104,46 @@ const Call = Struct({
   retention: optional(Count),
   diagnosis: optional(Text),
   server: optional(Literals(["compaction", "context-edit", "tools"])),
+}
+
+export const Call = Struct({
+  format: Literal(1),
+  kind: Literal("call"),
+  provider: Literals(["anthropic", "openai", "bedrock", "gemini", "other"]),
+  model: Text,
+  time: optional(Finite),
+  session: optional(List(Text)),
+  purpose: optional(Literals(["keep-alive", "pre-warm"])),
+  /** The id of the response that this call follows, where the request does not show it. */
+  continues: optional(Text),
+  /** Absent where a log holds only usage. */
+  request: optional(Request),
+  delivery: optional(StoredDelivery),
+  reset: optional(Reset),
+  /** The log line that it was read from. */
+  source: optional(Struct({ file: Text, line: Count })),
+  ...outcome,
 })
 
-const Turn = Struct({
+export const Turn = Struct({
   format: Literal(1),
   kind: Literal("turn"),
   session: List(Text),
   time: Finite,
+  /** How many turns this stands for. All but the first changed nothing. */
   turns: Count,
+  /**
+   * When true, `sections` lists every section that had text, so one that is absent has gone.
+   * Otherwise it lists only those that may have changed, with an empty digest for one that had no text.
+   */
   full: Flag,
   sections: List(Section),
-  reset: Reset,
-  later: Schema.optional(List(Schema.Union([Finite, Text]))),
+  reset: optional(Reset),
+  /**
+   * In a store only: further turns that listed the same sections, which would cost too much as a record each. For each
+   * come the milliseconds since `time`, and then a digest for every section.
+   */
+  later: optional(List(Schema.Union([Finite, Text]))),
 })
 
 export const AuditRecordSchema = Schema.Union([Turn, Call])
@@ -95,7 +151,7 @@ export const AuditRecordSchema = Schema.Union([Turn, Call])
 const decode = Schema.decodeUnknownSync(AuditRecordSchema)
 
 /** Checks a parsed record, and throws an error that says what is wrong with it. */
-export function decodeAuditRecord(value: unknown): AuditRecord {
+export function decodeAuditRecord(value: unknown): typeof AuditRecordSchema.Type {
   const format = (value as { format?: unknown } | null | undefined)?.format
   if (typeof format === "number" && format > 1) {
     throw new Error(`This audit record has format ${format}, and this version reads format 1. Upgrade warmline.`)

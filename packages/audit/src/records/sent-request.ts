@@ -1,20 +1,12 @@
 import type { RewriteCause } from "@warmline/ledger"
 import type { Marker, ParsedRequest, RequestDigests } from "@warmline/request"
+import type * as Stored from "./record-schema.ts"
 
 /** A section as the audit knows it. */
-export interface SectionState {
-  readonly name: string
-  /** A digest of its text. */
-  readonly digest: string
-  /** Its `cacheBreak` reason. */
-  readonly reason?: string | undefined
-}
+export type SectionState = typeof Stored.Section.Type
 
 /** The latest clear or compact of a session, and how many there have been. */
-export interface Reset {
-  readonly event: "clear" | "compact"
-  readonly count: number
-}
+export type Reset = typeof Stored.Reset.Type
 
 /** What the ledger did to a request. */
 export interface Delivery {

@@ -72,18 +72,18 @@ function short(hash: number): string {
   return (hash >>> 2).toString(36)
 }
 
-/** In the order of the hashes in a likeness, which is also the order of preference. */
+/** In the order of the fuzzy hashes, which is also the order of preference. */
 const slights: readonly Slight[] = ["whitespace", "key-order", "timestamp", "reordered"]
 
-/** Four short hashes, each blind to one kind of slight difference. */
-export function likeness(value: unknown): string {
+/** Four short hashes, each blind to one kind of slight difference. A record keeps them as `likeness`. */
+export function fuzzyHashes(value: unknown): string {
   const text = flatten(value, (text) => text)
   const [spaceless, unordered] = scan(text)
   const keyless = crc32(flatten(value, withSortedKeys))
   return [spaceless, keyless, crc32(text.replace(timestamps, "\0")), unordered].map(short).join(".")
 }
 
-/** What alone sets two differing texts apart, if their likenesses show it. */
+/** What alone sets two differing texts apart, if their fuzzy hashes show it. */
 export function slightDifference(a: string | undefined, b: string | undefined): Slight | undefined {
   if (!a || !b) return undefined
   const ours = a.split(".")

@@ -1,15 +1,15 @@
 import type { AnthropicResponse } from "@warmline/providers/anthropic"
 import { anthropic } from "@warmline/providers/anthropic"
-import { inputTokens } from "@warmline/request"
+import { type Fields, inputTokens, isFields } from "@warmline/request"
 import { Recents } from "../analysis/recents.ts"
 import type { CallRecord } from "../records/record.ts"
 import type { Reset } from "../records/sent-request.ts"
-import { IdCounts } from "./id-counts.ts"
+import type { EntryReader, Importer, RecordSink, Source } from "./importer.ts"
 import { parseTime } from "./time.ts"
 
 /** A line of a Claude Code transcript. */
-export interface TranscriptLine {
-  readonly type: string
+interface TranscriptLine {
+  readonly type?: unknown
   readonly subtype?: unknown
   readonly uuid?: unknown
   readonly parentUuid?: unknown
@@ -18,12 +18,6 @@ export interface TranscriptLine {
   readonly isSidechain?: unknown
   readonly timestamp?: unknown
   readonly message?: AnthropicResponse | null
-}
-
-export interface TranscriptSink {
-  call(record: CallRecord): void
-  /** A reply that has been counted, with the output tokens that it has gained since. */
-  repeat(record: CallRecord, moreOutput: number): void
 }
 
 type Writable = { -readonly [Key in keyof CallRecord]: CallRecord[Key] }
@@ -49,51 +43,41 @@ const conversationsKept = 1000
 /** How many replies are held back for their further lines, which those of subagents can come between. */
 const repliesHeld = 32
 
-/** Reads transcripts, and counts each reply once however many lines and files it is in. */
-export class TranscriptReader {
-  readonly #sink: TranscriptSink
-  /** The output tokens counted so far, by reply id. */
-  readonly #counted = new IdCounts()
+/** Reads transcripts, and makes one record of the several lines of a reply. */
+class TranscriptReader implements EntryReader {
+  readonly #sink: RecordSink
   readonly #held: CallRecord[] = []
   readonly #conversations = new Map<unknown, Conversation>()
   #positions = new Recents<Position>(parentsKept)
   #sessionId: unknown
   #boundaries = 0
   #unnamedAgents = 0
-  /** Whether the current file has had a line of a transcript. */
-  #reading = false
 
-  constructor(sink: TranscriptSink) {
+  constructor(sink: RecordSink) {
     this.#sink = sink
   }
 
   /** New types of line appear all the time, so in a transcript any line with a type belongs. */
-  accepts(value: object): value is TranscriptLine {
-    const { type, sessionId, uuid, message } = value as TranscriptLine
-    if (typeof type !== "string") return false
-    return (
-      this.#reading || sessionId !== undefined || uuid !== undefined || headings.has(type) || message?.role === type
-    )
+  accepts(entry: Fields): boolean {
+    return typeof entry.type === "string"
   }
 
-  read(entry: TranscriptLine, file: string, line: number): void {
-    this.#reading = true
+  read(entry: TranscriptLine, source: Source): void {
     if (entry.uuid === undefined && entry.message === undefined && entry.type !== "system") return
     const parent = typeof entry.parentUuid === "string" ? this.#positions.get(entry.parentUuid) : undefined
-    const conversation = this.#conversation(entry, parent, file)
+    const conversation = this.#conversation(entry, parent, source.file)
     let position = parent?.conversation === conversation ? parent : { conversation, reply: undefined }
     if (entry.type === "user") conversation.asked = entry.timestamp
-    else if (entry.type === "assistant") position = this.#reply(entry, position, file, line)
+    else if (entry.type === "assistant") position = this.#reply(entry, position, source)
     else if (entry.subtype === "compact_boundary") conversation.reset = { event: "compact", count: ++this.#boundaries }
     if (typeof entry.uuid === "string") this.#positions.set(entry.uuid, position)
   }
 
   endFile(): void {
-    for (const record of this.#held.splice(0)) this.#emit(record)
+    for (const record of this.#held.splice(0)) this.#sink.addInOrder(record)
     this.#conversations.clear()
     this.#positions = new Recents(parentsKept)
     this.#sessionId = undefined
-    this.#reading = false
   }
 
   #conversation(entry: TranscriptLine, parent: Position | undefined, file: string): Conversation {
@@ -120,7 +104,7 @@ export class TranscriptReader {
     return conversation
   }
 
-  #reply({ message, timestamp }: TranscriptLine, position: Position, file: string, line: number): Position {
+  #reply({ message, timestamp }: TranscriptLine, position: Position, source: Source): Position {
     const outcome = message && anthropic.parseResponse(message)?.outcome
     if (!outcome) return position
     // Errors and notices are written as replies with no usage.
@@ -136,7 +120,7 @@ export class TranscriptReader {
       held.server ??= outcome.server
       return position.reply === id ? position : { conversation, reply: id }
     }
-    if (this.#held.length === repliesHeld) this.#emit(this.#held.shift() as CallRecord)
+    if (this.#held.length === repliesHeld) this.#sink.addInOrder(this.#held.shift() as CallRecord)
     this.#held.push({
       format: 1,
       kind: "call",
@@ -147,7 +131,7 @@ export class TranscriptReader {
       session: conversation.session,
       continues: position.reply,
       reset: conversation.reset,
-      source: { file, line },
+      source,
       id,
       usage: outcome.usage,
       extra: outcome.extra,
@@ -159,12 +143,16 @@ export class TranscriptReader {
 
     return { conversation, reply: id }
   }
+}
 
-  #emit(record: CallRecord): void {
-    const { id, usage } = record
-    const counted = id === undefined ? undefined : this.#counted.raise(id, usage.output)
-    if (counted === undefined) this.#sink.call(record)
-    // Only the output grows from one line of a reply to the next.
-    else this.#sink.repeat(record, Math.max(0, usage.output - counted))
-  }
+/** Claude Code's transcripts. */
+export const claudeCode: Importer = {
+  name: "Claude Code",
+  recognises: ({ type, sessionId, uuid, message }) =>
+    typeof type === "string" &&
+    (sessionId !== undefined ||
+      uuid !== undefined ||
+      headings.has(type) ||
+      (isFields(message) && message.role === type)),
+  createReader: (sink) => new TranscriptReader(sink),
 }

@@ -1,10 +1,5 @@
 import { crc32 } from "node:zlib"
-
-/** The lines of a text, in groups of `span`. Each group is four characters: three of hash and one of size. */
-export interface Lines {
-  readonly span: number
-  readonly hashes: string
-}
+import type { LineHashes } from "./record.ts"
 
 const maxGroups = 512
 const width = 4
@@ -12,7 +7,7 @@ const base64url = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012345678
 /** A size is kept as a logarithm, in steps of about a quarter. */
 const stepsPerDoubling = 3
 
-export function hashLines(text: string): Lines {
+export function hashLines(text: string): LineHashes {
   const lines = text.split("\n")
   // A power of two, so that a few more lines seldom change it.
   const span = 2 ** Math.max(0, Math.ceil(Math.log2(lines.length / maxGroups)))
@@ -25,7 +20,7 @@ export function hashLines(text: string): Lines {
   return { span, hashes: bytes.toString("base64url") }
 }
 
-function groups({ hashes }: Lines): string[] {
+function groups({ hashes }: LineHashes): string[] {
   return Array.from({ length: hashes.length / width }, (_, index) => hashes.slice(index * width, (index + 1) * width))
 }
 
@@ -45,7 +40,7 @@ function rangeOf(group: number, span: number): LineRange {
 }
 
 /** The first line that differs, counted from 1. In a long text it is somewhere from `line` to `lastLine`. */
-export function firstChangedLine(a: Lines, b: Lines): LineRange | undefined {
+export function firstChangedLine(a: LineHashes, b: LineHashes): LineRange | undefined {
   if (a.span !== b.span || a.hashes === b.hashes) return undefined
   let at = 0
   while (a.hashes[at] === b.hashes[at]) at++
@@ -53,7 +48,7 @@ export function firstChangedLine(a: Lines, b: Lines): LineRange | undefined {
 }
 
 /** Where each run of new lines in `b` starts, after the run at the first difference. */
-export function laterChangedLines(a: Lines, b: Lines): LineRange[] {
+export function laterChangedLines(a: LineHashes, b: LineHashes): LineRange[] {
   const first = firstChangedLine(a, b)?.line ?? Number.POSITIVE_INFINITY
   const known = new Set(groups(a))
   const isNew = groups(b).map((group) => !known.has(group))
@@ -62,7 +57,7 @@ export function laterChangedLines(a: Lines, b: Lines): LineRange[] {
 }
 
 /** About how much of `b`, from 0 to 1, is in lines that `a` has too. */
-export function sharedFraction(a: Lines, b: Lines): number {
+export function sharedFraction(a: LineHashes, b: LineHashes): number {
   const known = new Set(groups(a))
   const all = groups(b)
   return weight(all.filter((group) => known.has(group))) / (weight(all) || 1)
