@@ -14,7 +14,10 @@ export default defineConfig({
     ],
   },
   test: {
+    // From the root this finds every test, and from a package's folder its own.
     include: ["{packages,apps}/*/test/**/*.test.ts", "{test,examples}/**/*.test.ts"],
+    // Under turbo each package leaves a report, which scripts/test.js adds up.
+    ...(process.env.TURBO_HASH && { reporters: ["default", "json"], outputFile: "test-report.json" }),
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -68,6 +68,8 @@ if (mode === "--test") {
     })
     .join(delimiter)
   if (!version("chromium")) lacking("To run the browser test, put chromium on PATH: `apt install chromium`.")
+  // Part of turbo's cache key, so that tests run again on other programs.
+  env.WARMLINE_TOOLCHAIN = ["node", "redis-server", "git", "chromium"].map(version).join()
 }
 
 if (!install("pnpm", "install", "--frozen-lockfile", "--ignore-scripts", "--loglevel=error"))

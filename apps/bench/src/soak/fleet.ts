@@ -1,14 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import { type Child, startChild } from "@warmline/test-support/processes"
 import { type RedisServer, until } from "@warmline/test-support/redis-server"
-import { createSimulator, type SimulatedMessage } from "warmline/testing"
-import { type Name, Source } from "./model.ts"
-import type { Worker } from "./worker.ts"
-
-export type Host = {
-  read(name: Name, owner: string): string
-  send(params: object): SimulatedMessage
-}
+import { createSimulator } from "warmline/testing"
+import { Source } from "./model.ts"
+import type { Host, Worker } from "./worker.ts"
 
 export interface Member extends Child<Worker> {
   readonly version: number

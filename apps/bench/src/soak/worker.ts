@@ -3,10 +3,16 @@ import { Redis } from "ioredis"
 import { buildPrompt, createRegistry } from "warmline"
 import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
-import type { Host } from "./fleet.ts"
-import type { Id } from "./model.ts"
+import type { SimulatedMessage } from "warmline/testing"
+import type { Id, Name } from "./model.ts"
 
 // One worker of the soak. Its sections read their text from the parent process, which also plays the provider.
+
+/** What a worker can ask of the parent process. */
+export type Host = {
+  read(name: Name, owner: string): string
+  send(params: object): SimulatedMessage
+}
 
 const { port, version } = JSON.parse(process.argv[2] ?? "") as { port: number; version: number }
 const client = new Redis({ host: "127.0.0.1", port, retryStrategy: () => 50 }).on("error", () => {})
