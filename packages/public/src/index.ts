@@ -19,7 +19,6 @@ export {
   SessionExistsError,
   StoreError,
   UnknownSectionError,
-  type WarmlineError,
 } from "@warmline/errors"
 export type { Layer, SectionText, Source, Tier } from "@warmline/layout"
 export { type Block, buildPrompt, exampleText, type Prompt, type PromptBuilder, promptBuilder } from "@warmline/layout"
