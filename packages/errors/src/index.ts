@@ -13,9 +13,8 @@ export {
   attempt,
   checker,
   type DurationInput,
-  kindOf,
-  messageOf,
   optionsGuard,
   PositiveDuration,
   toMillis,
 } from "./validate.ts"
+export { kindOf, messageOf } from "./wording.ts"
