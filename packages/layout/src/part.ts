@@ -6,12 +6,13 @@ export const layers = ["identity", "instructions", "output", "examples", "contex
 export const tiers = ["global", "group", "session"] as const
 /** From the highest authority to the lowest. */
 export const sources = ["system", "developer", "project", "user"] as const
+export const placements = ["system", "user"] as const
 
 export type Layer = (typeof layers)[number]
 /** How widely a text is shared: by every session, by those with equal `uses` values, or by none. */
 export type Tier = (typeof tiers)[number]
 export type Source = (typeof sources)[number]
-export type Placement = "system" | "user"
+export type Placement = (typeof placements)[number]
 
 /** One piece of text to lay out. */
 export interface SectionText {
@@ -33,20 +34,20 @@ export function cleanText(text: string | null): string | null {
   return text !== null && /\S/.test(text) ? text.toWellFormed() : null
 }
 
-/** Everything about a part but its text. Parts that differ only in text can share one. */
+/** Where a section goes in the prompt, and what surrounds its text there. */
 export interface Frame {
   readonly name: string
   readonly layer: Layer
   readonly tier: Tier
   readonly order: number
   readonly source: Source | undefined
+  /** Its tier and layer as one number, to sort by. */
   readonly rank: number
   /** The attributes of its tag. A part that has none needs no tag. */
   readonly attributes: string
   readonly bullet: string
+  /** A digest of all that it adds to the prompt, for the fingerprint. */
   readonly id: string
-  /** The frame that this one was last found to follow in layout order. Comparing names again would be slower. */
-  follows: Frame | undefined
 }
 
 export function frameOf(section: Omit<SectionText, "text">): Frame {
@@ -56,18 +57,8 @@ export function frameOf(section: Omit<SectionText, "text">): Frame {
   const bullet = layer === "instructions" ? "- " : ""
   const open = attributes === "" ? bullet : `<section${attributes}>\n${bullet}`
   const rank = tiers.indexOf(tier) * layers.length + layers.indexOf(layer)
-  return {
-    name,
-    layer,
-    tier,
-    order,
-    source,
-    rank,
-    attributes,
-    bullet,
-    id: digest(`${rank}${open}`).slice(0, 12),
-    follows: undefined,
-  }
+  const id = digest(`${rank}${open}`).slice(0, 12)
+  return Object.freeze({ name, layer, tier, order, source, rank, attributes, bullet, id })
 }
 
 /** A section that is ready to lay out. It never changes, so work done on it is done once. */
@@ -109,24 +100,13 @@ export class Part {
   }
 }
 
-/** Tier, layer, order, then name by code unit: never locale, import or completion order. */
+/** Layout order: tier, layer, order, then name by code unit. It never depends on locale, import or completion order. */
 export function compareFrames(a: Frame, b: Frame): number {
   return a.rank - b.rank || a.order - b.order || (a.name < b.name ? -1 : a.name > b.name ? 1 : 0)
 }
 
-function isLaidOut(sections: readonly SectionText[]): sections is readonly Part[] {
-  let previous: Frame | undefined
-  for (let index = 0; index < sections.length; index++) {
-    const section = sections[index]
-    if (!(section instanceof Part)) return false
-    const { frame } = section
-    if (previous && frame.follows !== previous) {
-      if (compareFrames(previous, frame) > 0) return false
-      frame.follows = previous
-    }
-    previous = frame
-  }
-  return true
+export function compareParts(a: Part, b: Part): number {
+  return compareFrames(a.frame, b.frame)
 }
 
 function problemWith({ name, text, layer, tier, source, order }: SectionText): string | undefined {
@@ -145,23 +125,22 @@ function problemWith({ name, text, layer, tier, source, order }: SectionText): s
   return undefined
 }
 
+function toPart(section: SectionText): Part | undefined {
+  if (section instanceof Part) return section
+  const problem = problemWith(section ?? {})
+  if (problem) {
+    const name = typeof section?.name === "string" ? section.name : undefined
+    const message = `Section ${JSON.stringify(name ?? "(unnamed)")} cannot be laid out. ${problem}`
+    throw new InvalidInputError({ section: name, message })
+  }
+  const text = cleanText(section.text)
+  return text === null ? undefined : new Part(frameOf(section), text)
+}
+
 /** The sections that have text, in layout order. Throws `InvalidInputError`. */
 export function toParts(sections: readonly SectionText[]): readonly Part[] {
-  if (!Array.isArray(sections as unknown)) {
-    const message = "buildPrompt needs a list of `sections`. Give it the result of `await session.resolve(ctx)`."
-    throw new InvalidInputError({ message })
-  }
-  if (isLaidOut(sections)) return sections
-  const parts = sections.flatMap((section) => {
-    if (section instanceof Part) return [section]
-    const problem = problemWith(section ?? {})
-    if (problem) {
-      const name = typeof section?.name === "string" ? section.name : undefined
-      const message = `Section ${JSON.stringify(name ?? "(unnamed)")} cannot be laid out. ${problem}`
-      throw new InvalidInputError({ section: name, message })
-    }
-    const text = cleanText(section.text)
-    return text === null ? [] : [new Part(frameOf(section), text)]
-  })
-  return parts.sort((a, b) => compareFrames(a.frame, b.frame))
+  return sections
+    .map(toPart)
+    .filter((part) => part !== undefined)
+    .sort(compareParts)
 }

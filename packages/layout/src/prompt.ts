@@ -1,8 +1,6 @@
-import { LRUCache } from "lru-cache"
-import { type Block, keepable, lay } from "./lay.ts"
-import { Part, type SectionText, toParts } from "./part.ts"
-
-export type { Block }
+import { InvalidInputError } from "@warmline/errors"
+import { type Block, emptyLayout, extendLayout, type Layout } from "./lay.ts"
+import { type SectionText, toParts } from "./part.ts"
 
 export interface Prompt {
   /** The blocks, joined by blank lines. */
@@ -22,39 +20,36 @@ export interface PromptInput {
   readonly userSections?: readonly SectionText[]
 }
 
-function build(input: PromptInput): Prompt {
-  const { sections, userSections } = input ?? {}
-  const { text, blocks, fingerprint, prefixFingerprint } = lay(toParts(sections))
-  const rendered = userSections?.length ? toParts(userSections).map((part) => part.render()) : undefined
-  return { text, blocks, fingerprint, prefixFingerprint, userText: rendered?.join("\n\n") ?? "" }
+const sharedLayout = Symbol("warmline/sharedLayout")
+
+/**
+ * Attaches the layout of an input's first sections, those of the global and group tiers, so that `buildPrompt` need not
+ * lay them out again. It does not show when the input is printed, compared or copied.
+ */
+export function withSharedLayout<Input extends PromptInput>(input: Input, layout: Layout): Input {
+  return Object.defineProperty(input, sharedLayout, { value: layout })
 }
 
-// A warm session resolves to the same frozen object on every turn. The prompts of the busiest are kept: keeping every
-// session's would multiply the heap.
-const capacity = 32_000_000
-const weigh = ({ text }: Prompt): number => text.length + 2_000
-const recent = new LRUCache<PromptInput, Prompt>({ maxSize: capacity, sizeCalculation: weigh })
-/** When each input was last built, counted in characters built. */
-const lastBuilt = new WeakMap<PromptInput, number>()
-let built = 0
-
-function isImmutable(input: PromptInput): boolean {
-  const lists = [input.sections, input.userSections]
-  return lists.every((list) => !list || (Object.isFrozen(list) && list.every((section) => section instanceof Part)))
+function layOut(input: PromptInput & { readonly [sharedLayout]?: Layout }): Layout {
+  const { sections, [sharedLayout]: shared } = input
+  // The app may have edited the list since the layout was attached.
+  if (shared?.parts.every((part, index) => part === sections[index])) {
+    const rest = toParts(sections.slice(shared.parts.length))
+    if (rest.every(({ tier }) => tier === "session")) return extendLayout(shared, rest)
+  }
+  return extendLayout(emptyLayout, toParts(sections))
 }
 
-/** Lays resolved sections out. Pure: the same sections give the same bytes. */
+/** Lays resolved sections out. Pure: the same sections give the same bytes. Throws `InvalidInputError`. */
 export function buildPrompt(input: PromptInput): Prompt {
-  if (!Object.isFrozen(input)) return build(input)
-  const known = recent.get(input)
-  if (known) return known
-  const prompt = build(input)
-  built += weigh(prompt)
-  // One that comes round more rarely than the cache does would only push others out.
-  const recurs = built - (lastBuilt.get(input) ?? -Infinity) < capacity / 2
-  lastBuilt.set(input, built)
-  if (!recurs || !isImmutable(input)) return prompt
-  const kept = keepable(prompt)
-  recent.set(input, kept)
-  return kept
+  const userSections = input?.userSections ?? []
+  if (!Array.isArray(input?.sections) || !Array.isArray(userSections)) {
+    const message = "buildPrompt needs a list of `sections`. Give it the result of `await session.resolve(ctx)`."
+    throw new InvalidInputError({ message })
+  }
+  const { text, blocks, fingerprint, prefixFingerprint } = layOut(input)
+  const userText = toParts(userSections)
+    .map((part) => part.render())
+    .join("\n\n")
+  return { text, blocks: [...blocks], fingerprint, prefixFingerprint, userText }
 }

@@ -10,6 +10,14 @@ export type {
   SentBlock,
   ToldValue,
 } from "./items.ts"
+export {
+  BaselineItemSchema,
+  CheckpointItemSchema,
+  NoteSchema,
+  ReplyItemSchema,
+  SentBlockSchema,
+  ToldValueSchema,
+} from "./items.ts"
 export { Ledger } from "./ledger.ts"
 export { chooseLifetimes, type Lifetimes, type Sizes, sessionKind } from "./lifetimes.ts"
 export { markRequest } from "./mark.ts"
@@ -17,6 +25,6 @@ export { type LedgerMessage, original, replyItem, segmentsOf } from "./match.ts"
 export { Pauses, renewalMargin } from "./pauses.ts"
 export { conversationItems, itemsForFork, itemsToRetain } from "./retain.ts"
 export { type CurrentValue, holdsRevoked, type Present, type RewriteCause } from "./revoke.ts"
-export type { Declared, Value } from "./values.ts"
+export { type Declared, type Value, ValueSchema } from "./values.ts"
 export { itemOverhead, itemValues, textWeight, valueOverhead, valuesWeight } from "./weight.ts"
 export { type Describe, isBaseline } from "./wording.ts"

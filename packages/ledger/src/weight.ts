@@ -10,7 +10,7 @@ export function textWeight(text: string | null | undefined): number {
 
 /** Whether all sessions point to the same value. One that a session computed after a reset is its own. */
 function isCommon(value: Value): boolean {
-  return value.section.tier === "global" && !("tick" in value && value.tick !== 0)
+  return value.section.tier === "global" && !("resetCount" in value && value.resetCount !== 0)
 }
 
 /** The weight of a value apart from its text. */

@@ -1,23 +1,42 @@
-export { format } from "./encoded/backend.ts"
-export type { PersistentStore } from "./encoded/persistent-store.ts"
-export { type MemoryStoreOptions, memoryStore } from "./memory/store.ts"
+export {
+  format,
+  type InvalidationsRow,
+  type InvalidationsVersion,
+  type LogWrite,
+  type MemoWrite,
+  type OpenRequest,
+  type PeekedRow,
+  type RecordWrite,
+  type SessionRow,
+  type SessionSummary,
+  type SessionVersion,
+  type SharedRow,
+  type StoreBackend,
+} from "./encoded/backend.ts"
+export { createStore, type PersistentStore } from "./encoded/persistent-store.ts"
+export { type MemoryStoreOptions, memoryHeadroom, memoryStore } from "./memory/store.ts"
 export { parseSessionKey, type SessionId, sessionKey } from "./session-key.ts"
 export {
-  type Announced,
+  type Announcements,
   type Awaitable,
   announcedFor,
+  type ChargedCache,
   defaultTimeout,
+  type Invalidation,
   type Invalidations,
-  type Known,
+  type KnownState,
+  type MemoryBudget,
   maxInvalidations,
   maxRecords,
-  type Opened,
+  type Namespace,
+  type OpenResult,
+  type PeekResult,
+  type RecordBatch,
   type SessionState,
-  type Space,
   type Store,
   sharedId,
   storeMethods,
 } from "./store.ts"
 export { bulkDeadline, callStore } from "./store-call.ts"
 export type { Entry, Memo, SharedEntry } from "./stored.ts"
-export { detach, memoOverhead, memoValues, sharedCacheShare, sharedWeight } from "./weight.ts"
+export { detach, memoOverhead, memoValues, sharedWeight } from "./weight.ts"

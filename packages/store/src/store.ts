@@ -5,7 +5,7 @@ import type { Memo, SharedEntry } from "./stored.ts"
 export type Awaitable<T> = T | PromiseLike<T>
 
 /** One registry's share of a store. Two registries with different names never meet. */
-export interface Space {
+export interface Namespace {
   readonly name: string
   /** How long an idle session is kept, in milliseconds. Nothing else is kept longer without being used. */
   readonly sessionTtl: number
@@ -13,13 +13,15 @@ export interface Space {
   readonly now: () => number
   /** How long the registry waits for one call, in milliseconds. Default `defaultTimeout`. */
   readonly timeout?: number | undefined
+  /** How much of this process's heap the store may use to cache what it has read for this registry. */
+  readonly cacheBytes?: number | undefined
 }
 
 export interface SessionState {
-  /** Random, and fixed from the session's creation until it is removed or expires. */
-  readonly life: string
+  /** Random. It tells this session from one that had the same key before, and was removed or expired. */
+  readonly incarnationId: string
   /** Changes with every commit, and is never used again, even after the store loses data. */
-  readonly stamp: string
+  readonly etag: string
   /** Undefined in a new session, and in one whose memo was found corrupt. */
   readonly memo: Memo | undefined
 }
@@ -28,6 +30,7 @@ export interface SessionState {
 export interface Invalidation {
   readonly section: string
   readonly scope: string
+  /** Its sequence number among the registry's invalidations. */
   readonly seq: number
 }
 
@@ -41,16 +44,17 @@ export interface Invalidations {
 }
 
 /** What the caller has already, so that a store need not send it again. */
-export interface Known {
-  /** An object that this store returned for this session. A store may keep notes on it in a WeakMap. */
+export interface KnownState {
+  /** The very object that this store last returned for this session. */
   readonly state: SessionState | undefined
+  /** The `epoch` and `seq` of the invalidations that the caller has. */
   readonly epoch: string
   readonly seq: number
-  /** Asks for the log too: the `cursor` of an earlier read in `state`'s life, or empty for all of it. */
+  /** Asks for the log too: the `cursor` of an earlier read of the same incarnation, or empty for all of it. */
   readonly cursor?: string | undefined
 }
 
-export interface Opened {
+export interface OpenResult {
   /** `known.state` itself, if that is still current. */
   readonly state: SessionState
   readonly invalidations: Invalidations
@@ -64,34 +68,34 @@ export interface Opened {
 }
 
 /** A session as `peek` found it. */
-export interface Peeked {
-  readonly life: string
+export interface PeekResult {
+  readonly incarnationId: string
   readonly memo: Memo | undefined
   /** The whole log, if it was asked for. */
   readonly items?: readonly LogItem[] | undefined
 }
 
-export interface Announced {
-  /** Each announced id, with the `space.now()` of the call that announced it last. */
+export interface Announcements {
+  /** Each announced id, with the `namespace.now()` of the call that announced it last. */
   readonly times: Readonly<Record<string, number>>
   /** The store's own clock, in milliseconds, if it has one. */
   readonly clock?: number | undefined
 }
 
 /** A registry's cache of sessions, as a store in the same process sees it. */
-export interface SessionCache {
-  drop(session: string, life: string): void
+export interface ChargedCache {
+  drop(session: string, incarnationId: string): void
 }
 
 /** Lets a store in this process keep registries' caches within its own bound. */
 export interface MemoryBudget {
   /** Counts `bytes` towards a session, in place of this cache's last figure. The cache is told when the session goes. */
-  charge(space: Space, session: string, life: string, cache: SessionCache, bytes: number): void
+  charge(namespace: Namespace, session: string, incarnationId: string, cache: ChargedCache, bytes: number): void
 }
 
 export interface RecordBatch {
   readonly session: string
-  readonly life: string
+  readonly incarnationId: string
   readonly records: readonly AuditRecord[]
 }
 
@@ -100,49 +104,60 @@ export interface RecordBatch {
  * of each of its prefixes. Each method is atomic for each session. One that cannot do its work throws or rejects.
  */
 export interface Store {
-  /** The bound of a store that lives in this process. A registry holds its own cache of sessions to it too. */
-  readonly maxBytes?: number
+  /** Only for a store that keeps its sessions on this process's heap. */
   readonly budget?: MemoryBudget
   /** Reads a session and renews its lifetime. One that does not exist is created, empty. */
-  open(space: Space, session: string, known: Known): Awaitable<Opened>
+  open(namespace: Namespace, session: string, known: KnownState): Awaitable<OpenResult>
   /** Reads a session without creating or renewing it. Undefined if there is none. */
-  peek(space: Space, session: string, options?: { readonly log?: boolean }): Awaitable<Peeked | undefined>
+  peek(namespace: Namespace, session: string, options?: { readonly log?: boolean }): Awaitable<PeekResult | undefined>
   /** Replaces the memo if `base` is still current, and returns the new state. Otherwise it changes nothing. */
-  commit(space: Space, session: string, base: SessionState, memo: Memo): Awaitable<SessionState | undefined>
-  /** Adds to the log if the session still has this life, and says whether it did. */
-  append(space: Space, session: string, life: string, items: readonly LogItem[]): Awaitable<boolean>
+  commit(namespace: Namespace, session: string, base: SessionState, memo: Memo): Awaitable<SessionState | undefined>
+  /** Adds to the log if the session still has this `incarnationId`, and says whether it did. */
+  append(namespace: Namespace, session: string, incarnationId: string, items: readonly LogItem[]): Awaitable<boolean>
   /**
    * Puts `items` in place of the log's items up to `cursor`, keeps those appended since, and outdates every cursor.
-   * It does nothing, and says so, if the session has another life or the log was replaced since `cursor` was given.
+   * It does nothing, and says so, if the session has another `incarnationId` or the log was replaced since `cursor` was given.
    */
-  replaceLog(space: Space, session: string, life: string, cursor: string, items: readonly LogItem[]): Awaitable<boolean>
+  replaceLog(
+    namespace: Namespace,
+    session: string,
+    incarnationId: string,
+    cursor: string,
+    items: readonly LogItem[],
+  ): Awaitable<boolean>
   /** The shared entries under these keys, in order. */
-  shared(space: Space, keys: readonly string[]): Awaitable<ReadonlyArray<SharedEntry | undefined>>
+  shared(namespace: Namespace, keys: readonly string[]): Awaitable<ReadonlyArray<SharedEntry | undefined>>
   /**
    * Stores `offer` for `ttl` milliseconds if the key is free or holds what `replaces` does, going by `sharedId`.
    * Returns what the key holds afterwards.
    */
-  share(space: Space, key: string, offer: SharedEntry, ttl: number, replaces?: SharedEntry): Awaitable<SharedEntry>
+  share(
+    namespace: Namespace,
+    key: string,
+    offer: SharedEntry,
+    ttl: number,
+    replaces?: SharedEntry,
+  ): Awaitable<SharedEntry>
   /**
    * Adds an invalidation with the next `seq`. Past `maxInvalidations` a store widens the oldest to their whole
    * sections, which can only cause more recomputing, never less.
    */
-  invalidate(space: Space, section: string, scope: string): Awaitable<void>
+  invalidate(namespace: Namespace, section: string, scope: string): Awaitable<void>
   /**
-   * Notes that a worker has the declarations with these ids at `space.now()`, and gives all of the registry's
+   * Notes that a worker has the declarations with these ids at `namespace.now()`, and gives all of the registry's
    * announcements. With no ids it only reads. An id may be forgotten `announcedFor` after it was last announced.
    */
-  announce(space: Space, ids: readonly string[]): Awaitable<Announced>
+  announce(namespace: Namespace, ids: readonly string[]): Awaitable<Announcements>
   /** Deletes a session with its log and records. */
-  remove(space: Space, session: string): Awaitable<void>
+  remove(namespace: Namespace, session: string): Awaitable<void>
   /** Deletes every session whose key starts with `prefix`, and says how many there were. */
-  erase(space: Space, prefix: string): Awaitable<number>
+  erase(namespace: Namespace, prefix: string): Awaitable<number>
   /** The keys that start with `prefix`, in any order. */
-  sessions(space: Space, prefix: string): Awaitable<readonly string[]>
-  /** Adds records to the sessions that still have the given life. Each keeps its latest `maxRecords`. */
-  record(space: Space, batches: readonly RecordBatch[]): Awaitable<void>
+  sessions(namespace: Namespace, prefix: string): Awaitable<readonly string[]>
+  /** Adds records to the sessions that still have the given `incarnationId`. Each keeps its latest `maxRecords`. */
+  record(namespace: Namespace, batches: readonly RecordBatch[]): Awaitable<void>
   /** A session's records, in the order added. It neither creates nor renews the session. */
-  records(space: Space, session: string): Awaitable<readonly AuditRecord[]>
+  records(namespace: Namespace, session: string): Awaitable<readonly AuditRecord[]>
   /** Releases what the store itself opened. Using the store again opens it again. */
   close?(): Awaitable<void>
 }

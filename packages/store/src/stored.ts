@@ -1,54 +1,57 @@
-import type { Reset } from "@warmline/audit"
-import type { Value } from "@warmline/ledger"
+import { ValueSchema } from "@warmline/ledger"
+import * as Schema from "effect/Schema"
 
 // Everything here is plain JSON, is never modified once made, and must stay readable by later releases.
 
-/** A memoized value. */
-export interface Entry extends Value {
-  /** A digest of the `uses` values it was computed from, or empty if there are none. */
-  readonly key: string
-  /** When it was computed, on the registry's clock, and why. */
-  readonly at: number
-  readonly why: string
+/** A memoized value of one section. */
+export const EntrySchema = Schema.Struct({
+  ...ValueSchema.fields,
+  /** A digest of the `uses` values that it was computed from, or empty if there are none. */
+  inputsDigest: Schema.String,
+  /** When it was computed, on the registry's clock. */
+  at: Schema.Finite,
   /** The same moment on the store's clock, if it has one. */
-  readonly storeAt?: number | undefined
-  /** The latest reset to reach it and the invalidations' `seq`, when the compute began. A later one retires it. */
-  readonly tick: number
-  readonly seq: number
-}
+  storeAt: Schema.optional(Schema.Finite),
+  /** Why it was computed, as `session.inspect` shows it. */
+  why: Schema.String,
+  /** The number of the latest reset that had reached the section when its compute began. A later one retires it. */
+  resetCount: Schema.Finite,
+  /** The `seq` of the registry's invalidations when its compute began. A later invalidation retires it. */
+  seq: Schema.Finite,
+})
+export type Entry = typeof EntrySchema.Type
 
-/** What is true now in one session. */
-export interface Memo {
+/** A session's memoized values, and the resets that they are checked against. */
+export const MemoSchema = Schema.Struct({
   /** The invalidations' `epoch` that the entries' `seq` belongs to. */
-  readonly epoch: string
-  /** Shared by a session and its forks. */
-  readonly family: string
-  /** Counts the session's resets. */
-  readonly tick: number
-  /** The tick of the latest reset of each kind: `all`, `event:<name>` or `section:<name>`. */
-  readonly resets: Readonly<Record<string, number>>
-  readonly reset?: Reset | undefined
+  epoch: Schema.String,
+  /** A digest of the id of the session that this one was forked from, however indirectly, or else of its own. */
+  forkRootKey: Schema.String,
+  /** How many resets the session has had, of all kinds. */
+  resetCount: Schema.Finite,
+  /** The number of the latest reset of each kind: `all`, `event:<name>` or `section:<name>`. */
+  resets: Schema.Record(Schema.String, Schema.Finite),
+  /** The latest clear or compact, and how many of them there have been. The audit explains cache breaks with it. */
+  reset: Schema.optional(Schema.Struct({ event: Schema.Literals(["clear", "compact"]), count: Schema.Finite })),
   /** Counts the calls of `clear()`, and not those of `compact()`. */
-  readonly clears?: number | undefined
+  clears: Schema.optional(Schema.Finite),
   /** A fork has claimed this id, and has not finished its copy. */
-  readonly forking?: true | undefined
+  forking: Schema.optional(Schema.Literal(true)),
   /** By section name, the inputs of the values in a ledger from format 1, which did not keep them. */
-  readonly format1Inputs?: Readonly<Record<string, string>> | undefined
-  readonly entries: readonly Entry[]
+  format1Inputs: Schema.optional(Schema.Record(Schema.String, Schema.String)),
+  entries: Schema.Array(EntrySchema),
   /** For the latest few turn ids, the entries that would otherwise change within the turn. */
-  readonly turns?: ReadonlyArray<{ readonly id: string; readonly entries: readonly Entry[] }> | undefined
+  turnSnapshots: Schema.optional(
+    Schema.Array(Schema.Struct({ id: Schema.String, entries: Schema.Array(EntrySchema) })),
+  ),
+})
+export type Memo = typeof MemoSchema.Type
+
+/** Every entry of a memo, those of its turn snapshots included. */
+export function entriesOf({ entries, turnSnapshots }: Memo): readonly Entry[] {
+  return turnSnapshots ? entries.concat(turnSnapshots.flatMap((turn) => turn.entries)) : entries
 }
 
-/** Every entry of a memo, those pinned for a turn id included. */
-export function entriesOf<E>(memo: {
-  readonly entries: readonly E[]
-  readonly turns?: ReadonlyArray<{ readonly entries: readonly E[] }> | undefined
-}): readonly E[] {
-  return memo.turns ? [...memo.entries, ...memo.turns.flatMap((turn) => turn.entries)] : memo.entries
-}
-
-/** A value that new sessions may adopt. */
-export interface SharedEntry {
-  readonly epoch: string
-  readonly entry: Entry
-}
+/** A value that new sessions may adopt, and the invalidations' `epoch` that its `seq` belongs to. */
+export const SharedEntrySchema = Schema.Struct({ epoch: Schema.String, entry: EntrySchema })
+export type SharedEntry = typeof SharedEntrySchema.Type

@@ -20,9 +20,9 @@ export function storeContract(connect: () => Awaitable<Store>): ContractCase[] {
     name,
     async run() {
       const [a, b] = [await connect(), await connect()]
-      const space = { name: `contract-${randomUUID()}`, sessionTtl: 600_000, now: Date.now }
+      const namespace = { name: `contract-${randomUUID()}`, sessionTtl: 600_000, now: Date.now }
       try {
-        await check({ a, b, space })
+        await check({ a, b, namespace })
       } finally {
         await a.close?.()
         await b.close?.()

@@ -1,6 +1,6 @@
 import { printable, table } from "@warmline/audit"
-import { createRegistry, inspect, sessionRef, sightingOf } from "@warmline/core"
-import type { PersistentStore, Space } from "@warmline/store"
+import { createRegistry, inspect, sessionRef, summaryOf } from "@warmline/core"
+import type { Namespace, PersistentStore } from "@warmline/store"
 import { parseSessionKey } from "@warmline/store"
 import { type Command, InvalidArgumentError } from "commander"
 import * as Duration from "effect/Duration"
@@ -15,7 +15,7 @@ interface Options {
 
 interface Job {
   readonly store: PersistentStore
-  readonly space: Space
+  readonly namespace: Namespace
   readonly id: readonly string[]
   readonly options: Options
 }
@@ -46,17 +46,19 @@ function parseLimit(value: string): number {
   return Number(value)
 }
 
-async function find({ store, space, id }: Job) {
-  const found = await store.peek(space, sessionRef(id).key)
+async function find({ store, namespace, id }: Job) {
+  const found = await store.peek(namespace, sessionRef(id).key)
   if (found) return found
-  throw new Error(withoutUrls(`There is no session ${spell(id)} in ${space.name}. Give each part of its id as a word.`))
+  throw new Error(
+    withoutUrls(`There is no session ${spell(id)} in ${namespace.name}. Give each part of its id as a word.`),
+  )
 }
 
-async function list({ store, space, id, options }: Job): Promise<Result> {
-  const keys = (await store.sessions(space, id.length > 0 ? sessionRef(id).key : "")).toSorted()
+async function list({ store, namespace, id, options }: Job): Promise<Result> {
+  const keys = (await store.sessions(namespace, id.length > 0 ? sessionRef(id).key : "")).toSorted()
   const sessions = []
   for (const key of keys.slice(0, options.limit)) {
-    const found = await store.peek(space, key)
+    const found = await store.peek(namespace, key)
     if (!found) continue
     const { memo, logItems, records, expiresIn } = found
     sessions.push({ id: parseSessionKey(key), sections: memo?.entries.length ?? 0, logItems, records, expiresIn })
@@ -68,16 +70,16 @@ async function list({ store, space, id, options }: Job): Promise<Result> {
   ])
   const listing = table([["session", "sections", "ledger items", "records", "expires in"], ...rows], [1, 2, 3])
   const more = keys.length > options.limit ? ` Raise --limit to see more than ${options.limit}.` : ""
-  const text = `${rows.length > 0 ? `${listing}\n\n` : ""}${keys.length} session(s) in ${space.name}.${more}`
+  const text = `${rows.length > 0 ? `${listing}\n\n` : ""}${keys.length} session(s) in ${namespace.name}.${more}`
   return { data: { total: keys.length, sessions }, text }
 }
 
 async function show(job: Job): Promise<Result> {
   const { memo, logItems, records, expiresIn } = await find(job)
   const entries = new Map(memo?.entries.map((entry) => [entry.section.name, entry]))
-  const sections = inspect([...entries.values()].map(sightingOf), Date.now()).map((section) => {
+  const sections = inspect([...entries.values()].map(summaryOf), Date.now()).map((section) => {
     const entry = entries.get(section.name)
-    const cleared = (entry?.tick ?? 0) < (memo?.resets.all ?? 0)
+    const cleared = (entry?.resetCount ?? 0) < (memo?.resets.all ?? 0)
     return { ...section, cleared, text: job.options.text ? entry?.text : undefined }
   })
   const rows = sections.map(({ name, tier, version, chars, age, why, cleared }) => [
@@ -99,12 +101,12 @@ async function show(job: Job): Promise<Result> {
 async function clear(job: Job): Promise<Result> {
   // A clear renews the session, and must do so by its own registry's lifetime.
   const { ttl } = await find(job)
-  await createRegistry({ name: job.space.name, store: job.store, sessionTtl: ttl }).session(job.id).clear()
+  await createRegistry({ name: job.namespace.name, store: job.store, sessionTtl: ttl }).session(job.id).clear()
   return { data: { cleared: job.id }, text: `Cleared ${spell(job.id)}. Its next turn computes every section again.` }
 }
 
-async function erase({ store, space, id }: Job): Promise<Result> {
-  const erased = await store.erase(space, sessionRef(id).key)
+async function erase({ store, namespace, id }: Job): Promise<Result> {
+  const erased = await store.erase(namespace, sessionRef(id).key)
   return { data: { erased }, text: `Erased ${erased} session(s).` }
 }
 
@@ -123,8 +125,8 @@ export function define(command: Command): void {
         try {
           const registry = await chooseRegistry(store, options.registry)
           // Nothing that takes this space renews a session, so its lifetime is never used.
-          const space = { name: registry, sessionTtl: 0, now: Date.now }
-          const { data, text } = await run({ store, space, id: parts, options })
+          const namespace = { name: registry, sessionTtl: 0, now: Date.now }
+          const { data, text } = await run({ store, namespace, id: parts, options })
           console.log(printable(options.json ? JSON.stringify({ registry, ...data }, null, 2) : text))
         } finally {
           await store.close()

@@ -2,7 +2,7 @@ import type { SectionState } from "@warmline/audit"
 import { digest } from "@warmline/layout"
 import type { BaselineItem, SentBlock } from "@warmline/ledger"
 import { LRUCache } from "lru-cache"
-import { stateOf } from "../telemetry/recorder.ts"
+import { stateOf } from "../telemetry/section-state.ts"
 
 export interface SystemBlock extends SentBlock {
   readonly sections: readonly SectionState[]
@@ -13,10 +13,11 @@ export interface SystemBlock extends SentBlock {
 /** The system prompts of baselines. Sessions hold one copy of each shared block, and the audit describes it once. */
 export class Baselines {
   readonly #described = new WeakMap<BaselineItem, readonly SystemBlock[]>()
-  readonly #shared = new LRUCache<string, { readonly block: SentBlock; sections?: readonly SectionState[] }>({
-    maxSize: 8_000_000,
-    sizeCalculation: ({ block }) => block.text.length * 2 + 8_000,
-  })
+  readonly #shared: LRUCache<string, { readonly block: SentBlock; sections?: readonly SectionState[] }>
+
+  constructor(maxBytes: number) {
+    this.#shared = new LRUCache({ maxSize: maxBytes, sizeCalculation: ({ block }) => block.text.length * 2 + 8_000 })
+  }
 
   /** The copy of a block that other sessions hold, or else the block itself. */
   readonly share = (block: SentBlock): SentBlock => this.#entry(block).block

@@ -1,9 +1,13 @@
 import { Pauses } from "@warmline/ledger"
 import { RequestDigester } from "@warmline/request"
-import type { Engine } from "../registry/engine.ts"
-import { reached } from "../session/ending.ts"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { keysIn, Lifecycle } from "../registry/lifecycle.ts"
+import { Settings } from "../registry/settings.ts"
 import { Baselines } from "./baseline.ts"
 
+/** A conversation whose entry in the provider's cache is being renewed. */
 export interface KeptAlive {
   readonly prefix: string
   readonly chars: number
@@ -13,26 +17,21 @@ export interface KeptAlive {
   stop(): void
 }
 
-/** What one registry's adapters remember in this process. */
-export class CallState {
-  readonly pauses = new Pauses()
-  readonly baselines = new Baselines()
-  /** The conversation being kept alive in each session. */
-  readonly alive = new Map<string, KeptAlive>()
-  readonly digester = new RequestDigester(64_000_000)
+const make = Effect.gen(function* () {
+  const { cacheBudget } = yield* Settings
+  const lifecycle = yield* Lifecycle
+  /** By session key. */
+  const alive = new Map<string, KeptAlive>()
+  // The digester counts characters, and one can take two bytes.
+  const digester = new RequestDigester(Math.ceil(cacheBudget.histories / 2))
+  lifecycle.onSessionsEnded((ended) => {
+    for (const key of keysIn(ended, alive)) alive.get(key)?.stop()
+    if (ended.deleted) for (const key of keysIn(ended, digester)) digester.forget(key)
+  })
+  return { pauses: new Pauses(), baselines: new Baselines(cacheBudget.baselines), alive, digester }
+})
 
-  constructor(engine: Engine) {
-    engine.onEnding.add((ending) => {
-      for (const key of reached(ending, this.alive)) this.alive.get(key)?.stop()
-      if (ending.deleted) for (const key of reached(ending, this.digester)) this.digester.forget(key)
-    })
-  }
-}
-
-const all = new WeakMap<Engine, CallState>()
-
-export function callStateOf(engine: Engine): CallState {
-  const state = all.get(engine) ?? new CallState(engine)
-  all.set(engine, state)
-  return state
+/** What one registry's adapters remember from call to call in this process. */
+export class CallState extends Context.Service<CallState>()("warmline/CallState", { make }) {
+  static readonly layer = Layer.effect(CallState, make)
 }

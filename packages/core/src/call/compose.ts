@@ -17,8 +17,8 @@ import { modelFor, ttlMillis } from "@warmline/models"
 import type { RequestDigests } from "@warmline/request"
 import { allText, digestItem, type ParsedRequest, type PlannedRequest } from "@warmline/request"
 import type { Memo } from "@warmline/store"
-import type { SessionRef } from "../registry/engine.ts"
-import { stateOf } from "../telemetry/recorder.ts"
+import type { SessionRef } from "../session/session-id.ts"
+import { stateOf } from "../telemetry/section-state.ts"
 import type { SystemBlock } from "./baseline.ts"
 import type { CallState } from "./call-state.ts"
 import type { CallSettings } from "./port.ts"
@@ -27,7 +27,7 @@ import type { CallSettings } from "./port.ts"
 export interface CallInputs<Message, Tool> {
   readonly models: ModelOverrides | undefined
   readonly describe: Describe
-  readonly state: Pick<CallState, "pauses" | "baselines" | "alive">
+  readonly state: Pick<CallState["Service"], "pauses" | "baselines" | "alive">
   readonly session: SessionRef
   readonly request: ParsedRequest<Message, Tool>
   readonly digests: RequestDigests

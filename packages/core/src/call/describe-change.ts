@@ -1,21 +1,19 @@
 import { InvalidInputError, kindOf } from "@warmline/errors"
 import type { Describe } from "@warmline/ledger"
-import type { Engine } from "../registry/engine.ts"
+import type { Catalog } from "../registry/catalog.ts"
+
 /** Asks a section for its own wording of a change. If that fails, the error is reported and the section goes whole. */
-export function changeDescriber(engine: Engine): Describe {
+export function changeDescriber(catalog: Catalog["Service"], onError: (error: Error) => void): Describe {
   return (name, previous, current) => {
     try {
-      const wording: unknown = engine.catalog.get(name)?.describeChange?.(previous, current)
+      const wording: unknown = catalog.get(name)?.describeChange?.(previous, current)
       if (typeof wording === "string" || wording === null || wording === undefined) return wording ?? null
       // A promise that rejects is reported like a throw.
       const message = `The describeChange of section ${JSON.stringify(name)} returned ${kindOf(wording)}, so the section was sent whole. Return a string or null, and not in a promise.`
-      Promise.resolve(wording).then(
-        () => engine.onError(new InvalidInputError({ section: name, message })),
-        engine.onError,
-      )
+      Promise.resolve(wording).then(() => onError(new InvalidInputError({ section: name, message })), onError)
       return null
     } catch (error) {
-      engine.onError(error as Error)
+      onError(error as Error)
       return null
     }
   }

@@ -10,11 +10,18 @@ import {
   type Present,
   segmentsOf,
 } from "@warmline/ledger"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import { resetSession } from "../memo/reset.ts"
+import * as Layer from "effect/Layer"
+import { LRUCache } from "lru-cache"
+import { Resets } from "../memo/reset.ts"
 import type { Turn } from "../memo/turn.ts"
-import type { Engine, Local, SessionRef } from "../registry/engine.ts"
-import { none } from "../session/resolved.ts"
+import { none } from "../none.ts"
+import { keysIn, Lifecycle } from "../registry/lifecycle.ts"
+import { Settings } from "../registry/settings.ts"
+import { StoreClient } from "../registry/store-client.ts"
+import { type CachedSession, SessionCache } from "../session/session-cache.ts"
+import type { SessionRef } from "../session/session-id.ts"
 
 /** A session's ledger, and the way to add to it. */
 export interface Journal {
@@ -30,16 +37,21 @@ export interface Journal {
 function presentOf({ plan, added, memo }: Turn): Present {
   const values = new Map<string, CurrentValue>()
   for (const entries of [plan.kept, added]) {
-    for (const { section, text, digest, key } of entries)
-      values.set(section.name, { section, text, digest, inputs: key })
+    for (const { section, text, digest, inputsDigest } of entries)
+      values.set(section.name, { section, text, digest, inputs: inputsDigest })
   }
-  for (const { section, key } of plan.needs) {
+  for (const { section, inputsDigest } of plan.needs) {
     const { declared } = section
     if (values.has(declared.name)) continue
-    values.set(declared.name, { section: declared, text: null, digest: "", inputs: key, failed: true })
+    values.set(declared.name, { section: declared, text: null, digest: "", inputs: inputsDigest, failed: true })
   }
   // Without the store, a turn is planned under no epoch.
-  return { values, clears: memo?.clears ?? 0, outage: plan.index.epoch === "", format1Inputs: memo?.format1Inputs }
+  return {
+    values,
+    clears: memo?.clears ?? 0,
+    outage: plan.invalidations.epoch === "",
+    format1Inputs: memo?.format1Inputs,
+  }
 }
 
 /**
@@ -56,61 +68,79 @@ function sentOffline(offline: Ledger, history: readonly LedgerMessage[], present
   return isErasable ? none : conversationItems(offline, conversation)
 }
 
+const make = Effect.gen(function* () {
+  const { cacheBudget } = yield* Settings
+  const client = yield* StoreClient
+  const sessionCache = yield* SessionCache
+  const resets = yield* Resets
+  const lifecycle = yield* Lifecycle
+  /** The ledgers of sessions that this worker first met while the store was down, by session key. */
+  const offlineLedgers = new LRUCache<string, Ledger>({
+    maxSize: cacheBudget.offlineLedgers,
+    sizeCalculation: ({ weight }, key) => 2_000 + key.length + weight,
+  })
+  lifecycle.onSessionsEnded((ended) => {
+    if (ended.deleted) for (const key of keysIn(ended, offlineLedgers)) offlineLedgers.delete(key)
+  })
+
+  const open = (session: SessionRef, turn: Turn, history: readonly LedgerMessage[]): Journal => {
+    const { cached } = turn
+    const present = presentOf(turn)
+    let isStoreDown = turn.errors.some((error) => error._tag === "StoreError")
+    const offline = offlineLedgers.get(session.key)
+    const ledger = cached?.ledger ?? (!cached && isStoreDown ? offline : undefined) ?? new Ledger()
+    if (cached) cached.ledger = ledger
+    const add = (items: readonly LogItem[]): void => {
+      for (const item of items) ledger.add(item)
+      ledger.unwritten = ledger.unwritten.concat(items)
+    }
+    if (cached && offline) {
+      offlineLedgers.delete(session.key)
+      add(sentOffline(offline, history, present))
+    }
+
+    const flush = Effect.fnUntraced(function* ({ incarnationId }: CachedSession): Effect.fn.Return<void, StoreError> {
+      const batch = ledger.unwritten.splice(0)
+      const appended = yield* Effect.onError(
+        client.call((store, namespace) => store.append(namespace, session.key, incarnationId, batch)),
+        () => Effect.sync(() => ledger.unwritten.unshift(...batch)),
+      )
+      if (appended && batch.some((item) => item.type === "reply" && item.compaction)) {
+        yield* resets.reset(session, "compact")
+      }
+    })
+
+    const write = Effect.fnUntraced(function* (items: readonly LogItem[]): Effect.fn.Return<readonly StoreError[]> {
+      add(items)
+      const retained = itemsToRetain(ledger)
+      if (retained) ledger.keepOnly(retained)
+      if (cached) sessionCache.reweigh(cached)
+      else if (isStoreDown) {
+        offlineLedgers.delete(session.key)
+        offlineLedgers.set(session.key, ledger)
+      }
+      if (!cached || isStoreDown) return none
+      const { cursor } = ledger
+      const shrink = retained
+        ? client.call((store, namespace) =>
+            store.replaceLog(namespace, session.key, cached.incarnationId, cursor, retained),
+          )
+        : Effect.void
+      const stored = yield* Effect.result(Effect.andThen(flush(cached), shrink))
+      if (stored._tag === "Success") return none
+      isStoreDown = true
+      return [stored.failure]
+    })
+    return { ledger, present, write }
+  }
+
+  return { open }
+})
+
 /**
- * While the store is down, a worker goes on from what it knows, and holds its new items until a later call can write
- * them. That keeps the provider's cache through an outage.
+ * Gives each call its session's ledger. While the store is down, a worker goes on from what it knows, and holds its new
+ * items until a later call can write them. That keeps the provider's cache through an outage.
  */
-export function journalFor(
-  engine: Engine,
-  session: SessionRef,
-  turn: Turn,
-  history: readonly LedgerMessage[],
-): Journal {
-  const { store, space } = engine
-  const { local } = turn
-  const present = presentOf(turn)
-  let down = turn.errors.some((error) => error._tag === "StoreError")
-  const offline = engine.offline.get(session.key)
-  const ledger = local?.ledger ?? (!local && down ? offline : undefined) ?? new Ledger()
-  if (local) local.ledger = ledger
-  const add = (items: readonly LogItem[]): void => {
-    for (const item of items) ledger.add(item)
-    ledger.unwritten = ledger.unwritten.concat(items)
-  }
-  if (local && offline) {
-    engine.offline.delete(session.key)
-    add(sentOffline(offline, history, present))
-  }
-
-  const flush = Effect.fnUntraced(function* ({ life }: Local): Effect.fn.Return<void, StoreError> {
-    const batch = ledger.unwritten.splice(0)
-    const appended = yield* Effect.onError(
-      engine.ask(() => store.append(space, session.key, life, batch)),
-      () => Effect.sync(() => ledger.unwritten.unshift(...batch)),
-    )
-    if (appended && batch.some((item) => item.type === "reply" && item.compaction)) {
-      yield* resetSession(engine, session, "compact")
-    }
-  })
-
-  const write = Effect.fnUntraced(function* (items: readonly LogItem[]): Effect.fn.Return<readonly StoreError[]> {
-    add(items)
-    const retained = itemsToRetain(ledger)
-    if (retained) ledger.keepOnly(retained)
-    if (local) engine.reweigh(local)
-    else if (down) {
-      engine.offline.delete(session.key)
-      engine.offline.set(session.key, ledger)
-    }
-    if (!local || down) return none
-    const { cursor } = ledger
-    const shrink = retained
-      ? engine.ask(() => store.replaceLog(space, session.key, local.life, cursor, retained))
-      : Effect.void
-    const stored = yield* Effect.result(Effect.andThen(flush(local), shrink))
-    if (stored._tag === "Success") return none
-    down = true
-    return [stored.failure]
-  })
-  return { ledger, present, write }
+export class Journals extends Context.Service<Journals>()("warmline/Journals", { make }) {
+  static readonly layer = Layer.effect(Journals, make)
 }

@@ -1,12 +1,21 @@
 import { type CallDraft, finishCall } from "@warmline/audit"
-import { toMillis } from "@warmline/errors"
+import { type StoreError, toMillis } from "@warmline/errors"
 import { renewalMargin, sessionKind } from "@warmline/ledger"
 import type { Model } from "@warmline/models"
 import { ttlMillis } from "@warmline/models"
 import type { Outcome } from "@warmline/request"
-import type { Engine, Local, SessionRef } from "../registry/engine.ts"
-import { run } from "../registry/run.ts"
-import { callStateOf, type KeptAlive } from "./call-state.ts"
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { sleepInBackground } from "../registry/background.ts"
+import { Lifecycle } from "../registry/lifecycle.ts"
+import { Settings } from "../registry/settings.ts"
+import { StoreClient } from "../registry/store-client.ts"
+import type { CachedSession } from "../session/session-cache.ts"
+import { Sessions } from "../session/sessions.ts"
+import { AuditLog } from "../telemetry/audit-log.ts"
+import { CallState, type KeptAlive } from "./call-state.ts"
 import type { ComposedCall } from "./compose.ts"
 import type { KeepAliveOptions } from "./port.ts"
 
@@ -22,91 +31,101 @@ function renewalDraft(draft: CallDraft, time: number): CallDraft {
   return { ...draft, time, purpose: "keep-alive", delivery }
 }
 
-/**
- * Renews the cache entry of a call that has been answered, for as long as the conversation's return is likely enough
- * to pay for the next read. A session keeps one conversation alive, and its timer never keeps the process alive.
- */
-export function keepAlive(
-  call: ComposedCall & {
-    readonly engine: Engine
-    readonly session: SessionRef
-    readonly model: Model
-    readonly local: Local | undefined
-  },
-  options: KeepAliveOptions,
-  send: (signal: AbortSignal) => Promise<Outcome | undefined>,
-): void {
-  const { engine, session, cache, model, local, sizes } = call
-  const { alive, pauses } = callStateOf(engine)
-  const resets = call.draft.reset?.count
-  const kept = alive.get(session.key)
-  if (kept && !call.decision.continued && sizes.all < kept.chars / 4) {
-    // A small side call does not displace the conversation.
-    kept.latest = cache.at
-    return
-  }
-  kept?.stop()
-  if (!local || engine.closed) return
+/** A call that has been answered, and the way to send it again. */
+interface RenewableCall extends ComposedCall, KeepAliveOptions {
+  readonly model: Model
+  send(signal: AbortSignal): Promise<Outcome | undefined>
+}
 
-  const lifetime = ttlMillis[cache.ttl]
-  const maxIdle = toMillis(options.maxIdle ?? "1 hour")
-  const kind = `idle ${sessionKind(sizes)}`
-  const controller = new AbortController()
-  let timer: NodeJS.Timeout | undefined
-  const entry: KeptAlive = {
-    prefix: cache.prefix,
-    renewed: cache.at,
-    chars: sizes.all,
-    latest: cache.at,
-    stop(): void {
-      clearTimeout(timer)
-      controller.abort()
-      if (alive.get(session.key) === entry) alive.delete(session.key)
-    },
-  }
+const make = Effect.gen(function* () {
+  const { namespace, onError } = yield* Settings
+  const lifecycle = yield* Lifecycle
+  const client = yield* StoreClient
+  const sessions = yield* Sessions
+  const auditLog = yield* AuditLog
+  const { alive, pauses } = yield* CallState
 
-  const pays = (renewals: number, now: number): boolean => {
+  /** Whether the conversation's return is likely enough to pay for one more read. */
+  const pays = ({ cache, model, sizes }: RenewableCall, renewals: number, now: number): boolean => {
     // Pauses are followed for an hour. Of those that outlast it, few end within the next.
-    const chance = cache.ttl === "5m" ? pauses.hazard(kind, renewals, now) : 0.1 / (renewals + 1)
+    const chance =
+      cache.ttl === "5m" ? pauses.hazard(`idle ${sessionKind(sizes)}`, renewals, now) : 0.1 / (renewals + 1)
     const saved = ((cache.ttl === "5m" ? model.write : model.writeLong) - model.read) * sizes.own
     return chance * saved > model.read * sizes.all
   }
+
   /** Another worker may have cleared, ended or continued the conversation. */
-  const stillIdle = async (): Promise<boolean> => {
+  const isStillIdle = Effect.fnUntraced(function* (
+    { session, incarnationId }: CachedSession,
+    call: RenewableCall,
+    kept: KeptAlive,
+  ): Effect.fn.Return<boolean, StoreError> {
     // Opening a session that was erased would create it again.
-    const found = await run(engine.ask(() => engine.store.peek(engine.space, session.key)))
-    if (found?.life !== local.life) return false
-    const { state, local: now } = await run(engine.open(session, true))
-    return state.life === local.life && state.memo?.reset?.count === resets && (now.ledger?.latest ?? 0) <= entry.latest
-  }
-  const renew = async (renewals: number): Promise<void> => {
-    const now = engine.space.now()
-    const expiry = entry.renewed + lifetime
-    // One that is not renewed is still cached until then, which the next request's lifetime depends on.
-    if (now >= expiry || expiry - cache.at >= maxIdle || !pays(renewals, now)) {
-      timer = setTimeout(entry.stop, Math.max(0, expiry - now))
-      timer.unref?.()
+    const found = yield* client.call((store) => store.peek(namespace, session.key))
+    if (found?.incarnationId !== incarnationId) return false
+    const { state, cached } = yield* sessions.open(session, true)
+    const wasReset = state.memo?.reset?.count !== call.draft.reset?.count
+    return state.incarnationId === incarnationId && !wasReset && (cached.ledger?.latest ?? 0) <= kept.latest
+  })
+
+  const renewWhileItPays = Effect.fnUntraced(function* (
+    cached: CachedSession,
+    call: RenewableCall,
+    kept: KeptAlive,
+    signal: AbortSignal,
+  ): Effect.fn.Return<void, StoreError> {
+    const maxIdle = toMillis(call.maxIdle ?? "1 hour")
+    for (let renewals = 0; ; renewals++) {
+      const expiry = kept.renewed + ttlMillis[call.cache.ttl]
+      yield* sleepInBackground(expiry - renewalMargin - namespace.now())
+      const now = namespace.now()
+      if (now >= expiry || expiry - call.cache.at >= maxIdle || !pays(call, renewals, now)) {
+        // It is still cached until it expires, which the next request's lifetime depends on.
+        return yield* sleepInBackground(expiry - now)
+      }
+      if (!(yield* isStillIdle(cached, call, kept))) return
+      // A renewal that was answered has been billed, so it is recorded even if the conversation has ended meanwhile.
+      const outcome = yield* Effect.promise(async () => {
+        const answer = await call.send(signal)
+        if (answer) auditLog.add(cached, finishCall(renewalDraft(call.draft, now), answer))
+        return answer
+      })
+      // If nothing was read, the entry is gone or too short to cache, and renewing it saves nothing.
+      if (!outcome || outcome.usage.read === 0) return
+      kept.renewed = now
+    }
+  })
+
+  /** A session keeps one conversation alive, so this one takes the place of any other. */
+  const start = (sessionKey: string, cached: CachedSession | undefined, call: RenewableCall): void => {
+    const { cache, sizes } = call
+    const current = alive.get(sessionKey)
+    if (current && !call.decision.continued && sizes.all < current.chars / 4) {
+      // A small side call does not displace the conversation.
+      current.latest = cache.at
       return
     }
-    if (!(await stillIdle()) || controller.signal.aborted) return entry.stop()
-    const outcome = await send(controller.signal)
-    if (!outcome) return entry.stop()
-    engine.recorder.add(local, finishCall(renewalDraft(call.draft, now), outcome))
-    // If nothing was read, the entry is gone or too short to cache, and renewing it saves nothing.
-    if (outcome.usage.read === 0 || controller.signal.aborted) return entry.stop()
-    entry.renewed = now
-    schedule(renewals + 1)
+    current?.stop()
+    if (!cached || lifecycle.isClosed()) return
+
+    const controller = new AbortController()
+    const { signal } = controller
+    const stop = (): void => {
+      controller.abort()
+      if (alive.get(sessionKey) === kept) alive.delete(sessionKey)
+    }
+    const kept: KeptAlive = { prefix: cache.prefix, renewed: cache.at, chars: sizes.all, latest: cache.at, stop }
+    alive.set(sessionKey, kept)
+    Effect.runFork(renewWhileItPays(cached, call, kept, signal), { signal }).addObserver((exit) => {
+      if (exit._tag === "Failure" && !signal.aborted) onError(Cause.squash(exit.cause) as Error)
+      stop()
+    })
   }
-  const schedule = (renewals: number): void => {
-    const wake = (): Promise<void> =>
-      renew(renewals).catch((error) => {
-        if (!controller.signal.aborted) engine.onError(error)
-        entry.stop()
-      })
-    timer = setTimeout(wake, Math.max(0, entry.renewed + lifetime - renewalMargin - engine.space.now()))
-    // In a Cloudflare Worker a timer can be a plain number.
-    timer.unref?.()
-  }
-  alive.set(session.key, entry)
-  schedule(0)
+
+  return { start }
+})
+
+/** Renews idle conversations' entries in the provider's cache. Its timers never keep the process alive. */
+export class KeepAlives extends Context.Service<KeepAlives>()("warmline/KeepAlives", { make }) {
+  static readonly layer = Layer.effect(KeepAlives, make)
 }

@@ -9,7 +9,6 @@ import {
   type UnknownSectionError,
 } from "@warmline/errors"
 import type { SessionId } from "@warmline/store"
-import { bulkDeadline } from "@warmline/store"
 import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import { compute } from "../memo/compute.ts"
@@ -17,13 +16,14 @@ import { type Ctx as AnyCtx, checkContext, checkInput, copyContext } from "../me
 import { scopeOf } from "../memo/invalidations.ts"
 import { checkNesting } from "../memo/nesting.ts"
 import { capture } from "../memo/structured.ts"
-import { auditSessions } from "../registry/audit.ts"
-import type { Engine } from "../registry/engine.ts"
+import { none } from "../none.ts"
+import type { Registered } from "../registry/declare.ts"
 import type { Primitive, Section, UsableKey } from "../registry/section.ts"
+import type { Services } from "../registry/services.ts"
 import { infoOf, type SectionInfo } from "../session/inspect.ts"
-import { type Resolved, resolvedFrom } from "../session/resolved.ts"
+import type { Resolved } from "../session/resolved.ts"
 import { sessionRef } from "../session/session-id.ts"
-import { type ContextAnd, EffectSession, type EventError, type Session, whileOpen } from "./session.ts"
+import { type ContextAnd, EffectSession, type EventError, type Session } from "./session.ts"
 
 /** The context of a registry that declares none. */
 export type DefaultContext = { readonly [key: string]: Primitive | undefined }
@@ -73,9 +73,8 @@ export interface Registry<Ctx = DefaultContext> {
 }
 
 /** Keys that the section does not use are ignored, so that a whole context can be passed. */
-function invalidationScope(engine: Engine, name: string, where: AnyCtx = {}): string {
-  const section = engine.catalog.require(name)
-  const { uses = [] } = section.declared
+function invalidationScope(section: Registered, where: AnyCtx = {}): string {
+  const { name, uses = [] } = section.declared
   const keys = uses.filter((key) => key in Object(where))
   if (keys.length === 0 && Object.keys(Object(where)).length > 0) {
     const message = `Section ${JSON.stringify(name)} uses none of the keys given. Name one that it uses (${uses.join(", ") || "none"}), or give no values to reach every session.`
@@ -99,56 +98,41 @@ function auditFilter({ prefix, since }: AuditOptions): { readonly key: string; r
   }
 }
 
-export function registryOn<Ctx>(engine: Engine): Registry<Ctx> {
-  const { catalog, store, space } = engine
+export function registryOn<Ctx>(services: Services): Registry<Ctx> {
+  const { settings, catalog, lifecycle, store: client, sessions, layouts, auditLog } = services
+  const { namespace } = settings
   return {
-    name: space.name,
+    name: namespace.name,
     register: (section) =>
-      Effect.contextWith((services) => attempt(() => catalog.add(section, services as Context.Context<never>))),
-    session: (id) => attempt(() => new EffectSession<Ctx>(engine, sessionRef(id))),
-    invalidate: (name, where) =>
-      Effect.flatMap(
-        attempt<string, UnknownSectionError | InvalidInputError>(() => invalidationScope(engine, name, where)),
-        (scope) => whileOpen(engine, () => engine.ask(() => store.invalidate(space, name, scope))),
-      ),
-    erase: (prefix) =>
-      Effect.flatMap(
-        attempt<string, InvalidInputError>(() => sessionRef(prefix).key),
-        (key) => whileOpen(engine, () => engine.delete({ key, prefix: true }, () => store.erase(space, key))),
-      ),
-    audit: (options = {}) =>
-      Effect.flatMap(
-        attempt<ReturnType<typeof auditFilter>, InvalidInputError>(() => auditFilter(options)),
-        ({ key, since }) =>
-          whileOpen(engine, () =>
-            auditSessions(
-              engine,
-              engine.ask(() => store.sessions(space, key), bulkDeadline),
-              since,
-            ),
-          ),
-      ),
-    sections: () => catalog.listing.sections.map(infoOf),
-    preview: Effect.fnUntraced(function* (given?: Ctx, { now = space.now, skip = [] }: PreviewOptions = {}) {
-      const { listing } = catalog
+      Effect.contextWith((context) => attempt(() => catalog.add(section, context as Context.Context<never>))),
+    session: (id) => attempt(() => new EffectSession<Ctx>(services, sessionRef(id))),
+    invalidate: Effect.fnUntraced(function* (name, where) {
+      const scope = yield* attempt<string, UnknownSectionError | InvalidInputError>(() =>
+        invalidationScope(catalog.require(name), where),
+      )
+      yield* lifecycle.whileOpen(client.call((store) => store.invalidate(namespace, name, scope)))
+    }),
+    erase: Effect.fnUntraced(function* (prefix) {
+      const key = yield* attempt<string, InvalidInputError>(() => sessionRef(prefix).key)
+      return yield* lifecycle.whileOpen(sessions.erase(key))
+    }),
+    audit: Effect.fnUntraced(function* (options = {}) {
+      const { key, since } = yield* attempt<ReturnType<typeof auditFilter>, InvalidInputError>(() =>
+        auditFilter(options),
+      )
+      const findKeys = client.callBulk((store) => store.sessions(namespace, key))
+      return yield* lifecycle.whileOpen(auditLog.audit(findKeys, since))
+    }),
+    sections: () => catalog.listing().sections.map(infoOf),
+    preview: Effect.fnUntraced(function* (given?: Ctx, { now = namespace.now, skip = [] }: PreviewOptions = {}) {
+      const listing = catalog.listing()
       const ctx = copyContext(listing, given as AnyCtx)
-      const problem = checkContext(listing, ctx) ?? checkNesting(engine)
+      const problem = checkContext(listing, ctx) ?? checkNesting(namespace)
       if (problem) return yield* problem
       const sections = listing.sections.filter(({ declared }) => !skip.includes(declared.name))
-      const computes = sections.map((section) => Effect.suspend(() => compute(section, ctx, now, { engine })))
-      return resolvedFrom(yield* Effect.all(computes, { concurrency: "unbounded" }))
+      const computes = sections.map((section) => compute(section, ctx, now, { namespace }))
+      return layouts.resolved(none, yield* Effect.all(computes, { concurrency: "unbounded" }), none)
     }),
-    flush: () => whileOpen(engine, () => engine.recorder.flush()),
+    flush: () => lifecycle.whileOpen(auditLog.flush),
   }
 }
-
-/** Stops background work, writes what is waiting, and closes what the store itself opened. Doing it twice is fine. */
-export const closeEngine = Effect.fnUntraced(function* (engine: Engine): Effect.fn.Return<void> {
-  if (engine.closed) return
-  engine.closed = true
-  engine.ended({ key: "", prefix: true, deleted: false })
-  for (const step of [engine.recorder.flush(), engine.ask(() => engine.store.close?.())]) {
-    yield* Effect.catch(step, (error) => Effect.sync(() => engine.onError(error)))
-  }
-  engine.ended({ key: "", prefix: true, deleted: true })
-})

@@ -5,9 +5,10 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
-import { Engine } from "../registry/engine.ts"
 import { type RegistryOptions, settingsOf } from "../registry/options.ts"
-import { closeEngine, type DefaultContext, type Registry, registryOn } from "./registry.ts"
+import { buildServices } from "../registry/services.ts"
+import type { Settings } from "../registry/settings.ts"
+import { type DefaultContext, type Registry, registryOn } from "./registry.ts"
 
 /** The store of registries that are given none. If it is not provided either, each has a memory store. */
 export class SessionStore extends Context.Service<SessionStore, Store>()("warmline/SessionStore") {
@@ -22,8 +23,8 @@ export const makeRegistry = Effect.fnUntraced(function* <Ctx = DefaultContext>(
 ): Effect.fn.Return<Registry<Ctx>, InvalidInputError, Scope.Scope> {
   const now = yield* Effect.clockWith((clock) => Effect.succeed(() => clock.currentTimeMillisUnsafe()))
   const store = Context.getOrUndefined(yield* Effect.context<never>(), SessionStore)
-  const open = attempt<Engine, InvalidInputError>(() => new Engine(settingsOf(options, { now, store })))
-  return registryOn<Ctx>(yield* Effect.acquireRelease(open, closeEngine))
+  const settings = yield* attempt<Settings["Service"], InvalidInputError>(() => settingsOf(options, { now, store }))
+  return registryOn<Ctx>(yield* buildServices(settings))
 })
 
 /** Provides your own service of type `Registry<Ctx>`. `setup` registers its sections. */

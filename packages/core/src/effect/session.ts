@@ -9,18 +9,16 @@ import {
   type UnknownSectionError,
 } from "@warmline/errors"
 import * as Effect from "effect/Effect"
-import { beginCall } from "../call/call.ts"
 import { type SessionHandle, type SessionPort, sessionPort } from "../call/port.ts"
 import type { Ctx as AnyCtx } from "../memo/inputs.ts"
-import { resetSession } from "../memo/reset.ts"
-import { runTurn, type Turn, type TurnError } from "../memo/turn.ts"
-import { auditSessions } from "../registry/audit.ts"
+import type { TurnError } from "../memo/turn.ts"
+import type { ResetKind } from "../memo/update.ts"
+import { none } from "../none.ts"
 import { Name } from "../registry/declare.ts"
-import type { Engine, SessionRef } from "../registry/engine.ts"
-import { forkSession } from "../session/fork.ts"
-import { type Inspection, inspect, sightingOf } from "../session/inspect.ts"
-import { lasting, none, type Resolved, resolvedFrom } from "../session/resolved.ts"
-import { sessionRef } from "../session/session-id.ts"
+import type { Services } from "../registry/services.ts"
+import { type Inspection, inspect, summaryOf } from "../session/inspect.ts"
+import type { Resolved } from "../session/resolved.ts"
+import { type SessionRef, sessionRef } from "../session/session-id.ts"
 
 /** The context may be left out if no section could use it. */
 export type ContextAnd<Ctx, Options> =
@@ -48,37 +46,29 @@ export interface Session<Ctx> extends SessionHandle<Ctx> {
 
 const checkName = checker(Name)
 
-export function whileOpen<A, E>(engine: Engine, run: () => Effect.Effect<A, E>): Effect.Effect<A, E | ClosedError> {
-  return Effect.suspend((): Effect.Effect<A, E | ClosedError> => engine.closedError() ?? run())
-}
-
-function resolvedOf(engine: Engine, turn: Turn): Resolved {
-  engine.recorder.turn(turn)
-  const { plan, added, errors } = turn
-  plan.resolved ??= lasting(plan.kept)
-  return added.length === 0 && errors.length === 0 ? plan.resolved : resolvedFrom(added, errors, plan.resolved)
-}
-
 export class EffectSession<Ctx> implements Session<Ctx> {
   readonly id: readonly string[]
-  readonly #engine: Engine
+  readonly #services: Services
   readonly #session: SessionRef
 
-  constructor(engine: Engine, session: SessionRef) {
+  constructor(services: Services, session: SessionRef) {
     this.id = session.id
-    this.#engine = engine
+    this.#services = services
     this.#session = session
   }
 
   [sessionPort](ctx: Ctx): SessionPort {
-    const caller = { engine: this.#engine, session: this.#session, ctx: ctx as AnyCtx }
-    return { now: caller.engine.space.now, beginCall: (...args) => beginCall(caller, ...args) }
+    const { settings, calls } = this.#services
+    return { now: settings.namespace.now, beginCall: (...args) => calls.begin(this.#session, ctx as AnyCtx, ...args) }
   }
 
   resolve(ctx?: Ctx, options?: { readonly turn?: string | undefined }): Effect.Effect<Resolved, TurnError> {
-    const engine = this.#engine
-    const request = { session: this.#session, ctx: ctx as AnyCtx, turn: options?.turn, ledger: false }
-    return Effect.map(runTurn(engine, request), (turn) => resolvedOf(engine, turn))
+    const { turns, auditLog, layouts } = this.#services
+    const request = { session: this.#session, ctx: ctx as AnyCtx, turnId: options?.turn, withLedger: false }
+    return Effect.map(turns.run(request), (turn) => {
+      auditLog.addTurn(turn)
+      return layouts.resolved(turn.plan.kept, turn.added, turn.errors)
+    })
   }
 
   clear(): Effect.Effect<void, EventError> {
@@ -96,44 +86,43 @@ export class EffectSession<Ctx> implements Session<Ctx> {
   }
 
   invalidate(section: string): Effect.Effect<void, EventError | UnknownSectionError> {
-    const known = attempt<unknown, UnknownSectionError>(() => this.#engine.catalog.require(section))
+    const known = attempt<unknown, UnknownSectionError>(() => this.#services.catalog.require(section))
     return Effect.andThen(known, this.#reset(`section:${section}`))
   }
 
   fork(name: string): Effect.Effect<Session<Ctx>, EventError | InvalidInputError | SessionExistsError> {
-    const engine = this.#engine
+    const { lifecycle, forks } = this.#services
     return attempt<SessionRef, InvalidInputError>(() => sessionRef([...this.id, name])).pipe(
-      Effect.tap((child) => whileOpen(engine, () => forkSession(engine, this.#session, child))),
-      Effect.map((child) => new EffectSession<Ctx>(engine, child)),
+      Effect.tap((child) => lifecycle.whileOpen(forks.fork(this.#session, child))),
+      Effect.map((child) => new EffectSession<Ctx>(this.#services, child)),
     )
   }
 
   end(): Effect.Effect<void, EventError> {
-    const engine = this.#engine
-    const { key } = this.#session
-    return whileOpen(engine, () => engine.delete({ key, prefix: false }, () => engine.store.remove(engine.space, key)))
+    const { lifecycle, sessions } = this.#services
+    return lifecycle.whileOpen(sessions.remove(this.#session.key))
   }
 
   inspect(): Effect.Effect<readonly Inspection[], EventError> {
-    const engine = this.#engine
+    const { settings, lifecycle, store: client, sessionCache, catalog } = this.#services
     const { key } = this.#session
-    return Effect.map(
-      whileOpen(engine, () => engine.ask(() => engine.store.peek(engine.space, key))),
-      (found) => {
-        if (!found) return none
-        const local = engine.locals.peek(key)
-        const latest = local?.life === found.life ? local.latest : undefined
-        const volatile = [...(latest?.values() ?? none)].filter(({ section }) => engine.catalog.get(section.name))
-        return inspect([...(found.memo?.entries ?? none).map(sightingOf), ...volatile], engine.space.now())
-      },
-    )
+    const peek = client.call((store, namespace) => store.peek(namespace, key))
+    return Effect.map(lifecycle.whileOpen(peek), (found) => {
+      if (!found) return none
+      const cached = sessionCache.peek(key)
+      const unstored = cached?.incarnationId === found.incarnationId ? cached.volatileValues : undefined
+      const volatile = [...(unstored?.values() ?? none)].filter(({ section }) => catalog.get(section.name))
+      return inspect([...(found.memo?.entries ?? none).map(summaryOf), ...volatile], settings.namespace.now())
+    })
   }
 
   audit(): Effect.Effect<Report, EventError> {
-    return whileOpen(this.#engine, () => auditSessions(this.#engine, Effect.succeed([this.#session.key])))
+    const { lifecycle, auditLog } = this.#services
+    return lifecycle.whileOpen(auditLog.audit(Effect.succeed([this.#session.key])))
   }
 
-  #reset(kind: string): Effect.Effect<void, EventError> {
-    return whileOpen(this.#engine, () => resetSession(this.#engine, this.#session, kind))
+  #reset(kind: ResetKind): Effect.Effect<void, EventError> {
+    const { lifecycle, resets } = this.#services
+    return lifecycle.whileOpen(resets.reset(this.#session, kind))
   }
 }

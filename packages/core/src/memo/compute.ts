@@ -2,17 +2,17 @@ import { ComputeError, kindOf, messageOf } from "@warmline/errors"
 import type { Value } from "@warmline/ledger"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
+import { isPromiseLike } from "effect/Predicate"
 import { isTooLarge, type Registered, toValue } from "../registry/declare.ts"
 import type { ComputeTools } from "../registry/section.ts"
 import { type Ctx, pick } from "./inputs.ts"
-import { Computing, type Purpose } from "./nesting.ts"
+import { type Purpose, RunningCompute } from "./nesting.ts"
 
 type Outcome = Effect.Effect<Value, ComputeError>
 
-/** One run of a compute. An AbortController costs more than most computes, so it is made only if it is needed. */
-class Run implements ComputeTools {
+/** A compute's second argument. Most computes never read `signal`, so it is made on first use. */
+class Tools implements ComputeTools {
   readonly now: () => number
   #controller: AbortController | undefined
 
@@ -58,76 +58,43 @@ function accept(section: Registered, result: unknown, previous: Value | undefine
   return Effect.succeed(toValue(section.declared, result))
 }
 
-const nextTick = Promise.resolve()
-
-/** Effect's own time-out costs several times a quick compute. This sets a timer only for a promise that is pending. */
-function awaitPromise(section: Registered, promise: PromiseLike<unknown>, run: Run, previous?: Value): Outcome {
-  return Effect.callback((resume) => {
-    let timer: NodeJS.Timeout | undefined
-    let done = false
-    const finish = (outcome?: Outcome): void => {
-      if (done) return
-      done = true
-      clearTimeout(timer)
-      if (outcome) resume(outcome)
-    }
-    const giveUp = (outcome?: Outcome): void => {
-      finish(outcome)
-      run.abort()
-    }
-    promise.then(
-      (text) => finish(accept(section, text, previous)),
-      (cause) => finish(threw(section, cause)),
-    )
-    nextTick.then(() => {
-      if (!done) timer = setTimeout(() => giveUp(timedOut(section)), Math.min(section.timeout, 2 ** 31 - 1))
-    })
-    return Effect.sync(giveUp)
-  })
-}
-
 /** Runs an effect on a fiber that starts inside the compute, as the code after an `await` would be. */
-function inside(computing: Computing, effect: Effect.Effect<unknown>): Effect.Effect<unknown> {
-  const fork = Effect.map(Effect.context<never>(), (context) =>
-    computing.run(() => Effect.runForkWith(context)(effect)),
-  )
+function runInside(running: RunningCompute, effect: Effect.Effect<unknown>): Effect.Effect<unknown> {
+  const fork = Effect.map(Effect.context<never>(), (context) => running.run(() => Effect.runForkWith(context)(effect)))
   return Effect.acquireUseRelease(fork, Fiber.join, Fiber.interrupt)
 }
 
-/**
- * Calls a section's compute at once, and gives the effect that waits for it under its time limit and checks its
- * result. For a compute that returns directly, that is an `Exit`.
- */
-export function compute(section: Registered, ctx: Ctx, now: () => number, purpose: Purpose, previous?: Value): Outcome {
-  if (section.fixed) return Effect.succeed(section.fixed)
-  const computing = new Computing(section.declared.name, purpose)
-  const outcome = begin(section, ctx, new Run(now), computing, previous)
-  const finish = (): void => {
-    computing.finished = true
-  }
-  const done = Boolean(Exit.isExit(outcome))
-  if (done) finish()
-  return done ? outcome : Effect.ensuring(outcome, Effect.sync(finish))
+/** The effect that waits for a compute's result, or undefined if the result is neither a promise nor an effect. */
+function waitFor(result: unknown, section: Registered, running: RunningCompute): Effect.Effect<unknown> | undefined {
+  if (isPromiseLike(result)) return Effect.promise(() => result)
+  if (!Effect.isEffect(result)) return undefined
+  return runInside(running, Effect.provideContext(result as Effect.Effect<unknown>, section.services))
 }
 
-function begin(section: Registered, ctx: Ctx, run: Run, computing: Computing, previous?: Value): Outcome {
-  let result: unknown
-  try {
-    result = computing.run(() => section.compute(pick(section.declared.uses, ctx), run))
-  } catch (cause) {
-    return threw(section, cause)
-  }
-  if (typeof result !== "object" && typeof result !== "function") return accept(section, result, previous)
-  if (typeof (result as PromiseLike<unknown> | null)?.then === "function") {
-    return awaitPromise(section, result as PromiseLike<unknown>, run, previous)
-  }
-  if (!Effect.isEffect(result)) return accept(section, result, previous)
-  return inside(computing, Effect.provideContext(result as Effect.Effect<unknown>, section.services)).pipe(
-    Effect.onInterrupt(() => Effect.sync(() => run.abort())),
-    Effect.matchCauseEffect({
-      onFailure: (cause) => threw(section, Cause.squash(cause)),
-      onSuccess: (text) => accept(section, text, previous),
-    }),
-    Effect.timeoutOrElse({ duration: section.timeout, orElse: () => timedOut(section) }),
-  )
+/** Calls a section's compute, waits for it under its time limit, and checks its result. */
+export function compute(section: Registered, ctx: Ctx, now: () => number, purpose: Purpose, previous?: Value): Outcome {
+  if (section.fixed) return Effect.succeed(section.fixed)
+  return Effect.suspend(() => {
+    const running = new RunningCompute(section.declared.name, purpose)
+    const tools = new Tools(now)
+    let pending: Effect.Effect<unknown> | undefined
+    try {
+      const result = running.run(() => section.compute(pick(section.declared.uses, ctx), tools))
+      pending = waitFor(result, section, running)
+      if (!pending) return accept(section, result, previous)
+    } catch (cause) {
+      return threw(section, cause)
+    } finally {
+      if (!pending) running.finish()
+    }
+    return pending.pipe(
+      Effect.onInterrupt(() => Effect.sync(() => tools.abort())),
+      Effect.matchCauseEffect({
+        onFailure: (cause) => threw(section, Cause.squash(cause)),
+        onSuccess: (text) => accept(section, text, previous),
+      }),
+      Effect.timeoutOrElse({ duration: section.timeout, orElse: () => timedOut(section) }),
+      Effect.ensuring(Effect.sync(() => running.finish())),
+    )
+  })
 }

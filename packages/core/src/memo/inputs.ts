@@ -36,7 +36,7 @@ export function checkContext(listing: Listing, ctx: Ctx): InvalidInputError | un
 }
 
 /** A digest of the context's values under `uses`. Values of different types never match. */
-export function inputKey(uses: readonly string[] | undefined, ctx: Ctx): string {
+export function inputsDigest(uses: readonly string[] | undefined, ctx: Ctx): string {
   if (!uses?.length) return ""
   const parts = uses.map((key) => {
     const value = capture(ctx[key])
@@ -47,29 +47,29 @@ export function inputKey(uses: readonly string[] | undefined, ctx: Ctx): string 
 }
 
 /** What a plan remembers of one key of a context: a small value itself, or else a digest. */
-export type Input =
+export type RememberedInput =
   { readonly key: string; readonly value: unknown } | { readonly key: string; readonly digest: string }
 
-export function inputOf(ctx: Ctx, key: string): Input {
+export function rememberInput(ctx: Ctx, key: string): RememberedInput {
   const value = ctx[key]
   if (typeof value === "string" && value.length <= 100) return { key, value: detach(value) }
   const small = typeof value !== "string" && (value === undefined || isPrimitive(value))
-  return small ? { key, value } : { key, digest: inputKey([key], ctx) }
+  return small ? { key, value } : { key, digest: inputsDigest([key], ctx) }
 }
 
-export function stillGives(ctx: Ctx, input: Input): boolean {
-  return "digest" in input ? inputKey([input.key], ctx) === input.digest : ctx[input.key] === input.value
+export function stillGives(ctx: Ctx, input: RememberedInput): boolean {
+  return "digest" in input ? inputsDigest([input.key], ctx) === input.digest : ctx[input.key] === input.value
 }
 
-/** `inputKey` for one context, worked out once for each list of keys. */
-export function inputKeys(ctx: Ctx): (uses: readonly string[] | undefined) => string {
+/** `inputsDigest` for one context, worked out once for each list of keys. */
+export function inputsDigester(ctx: Ctx): (uses: readonly string[] | undefined) => string {
   const keys = new Map<string, string>()
   return (uses) => {
     if (!uses?.length) return ""
     const names = uses.length === 1 ? (uses[0] as string) : uses.join("\n")
     let key = keys.get(names)
     if (key === undefined) {
-      key = inputKey(uses, ctx)
+      key = inputsDigest(uses, ctx)
       keys.set(names, key)
     }
     return key

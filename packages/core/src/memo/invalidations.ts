@@ -1,8 +1,8 @@
 import type { Declared } from "@warmline/ledger"
 import { type Invalidations, maxInvalidations } from "@warmline/store"
-import { type Ctx, inputKey } from "./inputs.ts"
+import { type Ctx, inputsDigest } from "./inputs.ts"
 
-interface Marks {
+interface SectionInvalidations {
   /** The latest invalidation of the whole section. */
   whole: number
   /** The sets of keys that invalidations have named, as JSON. */
@@ -12,16 +12,16 @@ interface Marks {
 /** Stands for the values of some context keys, without holding them. */
 export function scopeOf(values: Ctx): string {
   const keys = Object.keys(values).sort()
-  return keys.length === 0 ? "" : JSON.stringify(keys) + inputKey(keys, values)
+  return keys.length === 0 ? "" : JSON.stringify(keys) + inputsDigest(keys, values)
 }
 
 /** This worker's copy of one epoch of a registry's invalidations. */
 export class InvalidationIndex {
   readonly epoch: string
   seq = 0
-  readonly #sections = new Map<string, Marks>()
+  readonly #sections = new Map<string, SectionInvalidations>()
   /** The invalidations of some values, by their section and scope. Oldest first. */
-  readonly #scopes = new Map<string, { readonly marks: Marks; readonly seq: number }>()
+  readonly #scopes = new Map<string, { readonly ofSection: SectionInvalidations; readonly seq: number }>()
 
   constructor(epoch: string) {
     this.epoch = epoch
@@ -30,23 +30,23 @@ export class InvalidationIndex {
   /** Replies can arrive out of order, so nothing here moves backwards. */
   merge({ seq, added }: Invalidations): void {
     if (seq <= this.seq) return
-    for (const mark of added.toSorted((a, b) => a.seq - b.seq)) {
-      if (mark.seq <= this.seq) continue
-      const marks = this.#sections.get(mark.section) ?? { whole: 0, keySets: new Map() }
-      this.#sections.set(mark.section, marks)
-      if (mark.scope === "") {
-        marks.whole = mark.seq
+    for (const invalidation of added.toSorted((a, b) => a.seq - b.seq)) {
+      if (invalidation.seq <= this.seq) continue
+      const ofSection = this.#sections.get(invalidation.section) ?? { whole: 0, keySets: new Map() }
+      this.#sections.set(invalidation.section, ofSection)
+      if (invalidation.scope === "") {
+        ofSection.whole = invalidation.seq
         continue
       }
-      const keys = mark.scope.slice(0, mark.scope.lastIndexOf("]") + 1)
-      if (!marks.keySets.has(keys)) marks.keySets.set(keys, JSON.parse(keys))
-      const id = `${mark.section}\n${mark.scope}`
+      const keys = invalidation.scope.slice(0, invalidation.scope.lastIndexOf("]") + 1)
+      if (!ofSection.keySets.has(keys)) ofSection.keySets.set(keys, JSON.parse(keys))
+      const id = `${invalidation.section}\n${invalidation.scope}`
       this.#scopes.delete(id)
-      this.#scopes.set(id, { marks, seq: mark.seq })
+      this.#scopes.set(id, { ofSection, seq: invalidation.seq })
       for (const [oldestId, oldest] of this.#scopes) {
         if (this.#scopes.size <= maxInvalidations) break
         this.#scopes.delete(oldestId)
-        oldest.marks.whole = Math.max(oldest.marks.whole, oldest.seq)
+        oldest.ofSection.whole = Math.max(oldest.ofSection.whole, oldest.seq)
       }
     }
     this.seq = seq
@@ -54,11 +54,11 @@ export class InvalidationIndex {
 
   /** The `seq` of the latest invalidation that reaches this section in this context, or 0. */
   latest(section: Declared, ctx: Ctx): number {
-    const marks = this.#sections.get(section.name)
-    if (!marks) return 0
-    let latest = marks.whole
-    for (const [json, keys] of marks.keySets) {
-      latest = Math.max(latest, this.#scopes.get(`${section.name}\n${json}${inputKey(keys, ctx)}`)?.seq ?? 0)
+    const ofSection = this.#sections.get(section.name)
+    if (!ofSection) return 0
+    let latest = ofSection.whole
+    for (const [json, keys] of ofSection.keySets) {
+      latest = Math.max(latest, this.#scopes.get(`${section.name}\n${json}${inputsDigest(keys, ctx)}`)?.seq ?? 0)
     }
     return latest
   }

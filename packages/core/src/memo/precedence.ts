@@ -3,6 +3,7 @@ import type { Declared } from "@warmline/ledger"
 
 // Workers with different code meet in one session. These rules say whose declaration of a section counts.
 
+/** Each id lasts only as long as its declaration. */
 const ids = new WeakMap<Declared, string>()
 
 /** Equal on all workers that declare a section alike, whenever they did so. */

@@ -1,91 +1,91 @@
 import type { StoreError } from "@warmline/errors"
 import type { Declared } from "@warmline/ledger"
-import { type Announced, announcedFor, callStore, type Space, type Store } from "@warmline/store"
+import { type Announcements, announcedFor } from "@warmline/store"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import type { Listing } from "../registry/catalog.ts"
+import { Settings } from "../registry/settings.ts"
+import { StoreClient } from "../registry/store-client.ts"
 import { declarationId } from "./precedence.ts"
 
 const announceEvery = 60_000
 
-interface Heard {
+/** The latest announcement of one declaration, by any worker. */
+interface Announcement {
   /** The time that the store holds, which is on the clock of the worker that announced it. */
   readonly time: number
   /** When that was on this worker's clock, as far as it can tell. */
   readonly at: number
 }
 
-/** Tells the store which declarations this worker has, and learns which the other workers have. */
-export class Presence {
-  readonly #store: Store
-  readonly #space: Space
-  #heard = new Map<string, Heard>()
-  #heardAt = -Infinity
-  #told: { listing: Listing; readonly ids: ReadonlySet<string>; readonly at: number } | undefined
-  #storeClockOffset: number | undefined
+const make = Effect.gen(function* () {
+  const { namespace } = yield* Settings
+  const client = yield* StoreClient
+  /** By declaration id. */
+  let announcements = new Map<string, Announcement>()
+  let lastAskedAt = -Infinity
+  let ownAnnouncement: { listing: Listing; readonly ids: ReadonlySet<string>; readonly at: number } | undefined
+  let storeClockOffset: number | undefined
 
-  constructor(store: Store, space: Space) {
-    this.#store = store
-    this.#space = space
-  }
-
-  /** The store's clock, if it has one of its own. */
-  storeNow(): number | undefined {
-    return this.#storeClockOffset === undefined ? undefined : Math.round(this.#storeClockOffset + performance.now())
-  }
-
-  /** When the last worker with this declaration counts as stopped, unless it is heard from again. */
-  runsUntil(section: Declared): number {
-    return (this.#heard.get(declarationId(section))?.at ?? -Infinity) + announcedFor
-  }
-
-  /**
-   * Calls the store at once if a minute has passed, or there is a declaration that it has not been told of. Gives the
-   * error if that fails, and the next call then tries again.
-   */
-  announce(listing: Listing): Effect.Effect<StoreError | undefined> {
-    const now = this.#space.now()
-    const recent = this.#told && Math.abs(now - this.#told.at) < announceEvery ? this.#told : undefined
-    if (recent && (recent.listing === listing || listing.ids.every((id) => recent.ids.has(id)))) {
-      recent.listing = listing
-      return Effect.undefined
+  const remember = ({ times, clock }: Announcements, askedAt: number): void => {
+    const now = namespace.now()
+    const latest = new Map<string, Announcement>()
+    for (const [id, time] of Object.entries(times)) {
+      const before = announcements.get(id)
+      // Whatever another worker's clock says, what is new here was announced between the last look and this one.
+      const at = before?.time === time ? before.at : Math.max(time, lastAskedAt)
+      latest.set(id, { time, at: Math.min(at, now) })
     }
-    this.#told = { listing, ids: new Set(listing.ids), at: now }
-    return Effect.matchEager(this.#exchange(listing.ids), {
-      onSuccess: () => undefined,
-      onFailure: (error) => {
-        this.repeat()
-        return error
-      },
-    })
+    announcements = latest
+    lastAskedAt = askedAt
+    if (clock !== undefined) storeClockOffset = clock - performance.now()
   }
 
-  /** Asks the store for the latest announcements. */
-  refresh(): Effect.Effect<void, StoreError> {
-    return Effect.suspend(() => this.#exchange([]))
-  }
+  const exchange = Effect.fnUntraced(function* (ids: readonly string[]): Effect.fn.Return<void, StoreError> {
+    const askedAt = namespace.now()
+    remember(yield* client.call((store) => store.announce(namespace, ids)), askedAt)
+  })
 
   /** Makes the next turn announce, after a sign that the store missed or lost an announcement. */
-  repeat(): void {
-    this.#told = undefined
+  const forgetAnnouncement = (): void => {
+    ownAnnouncement = undefined
   }
 
-  #exchange(ids: readonly string[]): Effect.Effect<void, StoreError> {
-    const asked = this.#space.now()
-    const answer = callStore(() => this.#store.announce(this.#space, ids), this.#space.timeout)
-    return Effect.mapEager(answer, (announced) => this.#hear(announced, asked))
-  }
+  return {
+    /** The store's clock, if it has one of its own. */
+    storeNow: (): number | undefined =>
+      storeClockOffset === undefined ? undefined : Math.round(storeClockOffset + performance.now()),
 
-  #hear({ times, clock }: Announced, asked: number): void {
-    const now = this.#space.now()
-    const heard = new Map<string, Heard>()
-    for (const [id, time] of Object.entries(times)) {
-      const before = this.#heard.get(id)
-      // Whatever another worker's clock says, what is new here was announced between the last look and this one.
-      const at = before?.time === time ? before.at : Math.max(time, this.#heardAt)
-      heard.set(id, { time, at: Math.min(at, now) })
-    }
-    this.#heard = heard
-    this.#heardAt = asked
-    if (clock !== undefined) this.#storeClockOffset = clock - performance.now()
+    /** When the last worker with this declaration counts as stopped, unless it is heard from again. */
+    runsUntil: (section: Declared): number =>
+      (announcements.get(declarationId(section))?.at ?? -Infinity) + announcedFor,
+
+    /** Whether a minute has passed, or there is a declaration that the store has not been told of. */
+    isAnnouncementDue(listing: Listing): boolean {
+      const own = ownAnnouncement
+      if (!own || Math.abs(namespace.now() - own.at) >= announceEvery) return true
+      if (own.listing !== listing && !listing.ids.every((id) => own.ids.has(id))) return true
+      own.listing = listing
+      return false
+    },
+
+    announce: (listing: Listing): Effect.Effect<void, StoreError> =>
+      Effect.suspend(() => {
+        ownAnnouncement = { listing, ids: new Set(listing.ids), at: namespace.now() }
+        return Effect.onError(exchange(listing.ids), () => Effect.sync(forgetAnnouncement))
+      }),
+
+    /** Asks the store for the latest announcements. */
+    refresh: exchange([]),
+    forgetAnnouncement,
   }
+})
+
+/**
+ * Tells the store which declarations this worker has, and learns which the other workers have. During a deploy, that
+ * is how a worker knows whether the code that stored a value is still running somewhere.
+ */
+export class Presence extends Context.Service<Presence>()("warmline/Presence", { make }) {
+  static readonly layer = Layer.effect(Presence, make)
 }

@@ -1,32 +1,35 @@
 import { digest } from "@warmline/layout"
 import type { Entry, Memo } from "@warmline/store"
 import { detach } from "@warmline/store"
-import { none } from "../session/resolved.ts"
-import type { Gathered } from "./gather.ts"
-import { carryVolatileFor, type Need, type Plan } from "./plan.ts"
+import { none } from "../none.ts"
+import type { Gathered } from "./outcomes.ts"
+import { carryVolatileFor, type Plan } from "./plan.ts"
 
-const pinnedTurns = 8
+const maxTurnSnapshots = 8
 const maxResetKinds = 4_000
 const noResets = Object.freeze({})
 
-export function familyOf(registry: string, session: string): string {
+/** What a session that is no fork has as its `forkRootKey`. Providers get it as a key to route its requests by. */
+export function forkRootKeyOf(registry: string, session: string): string {
   return digest(`${registry}\n${session}`)
 }
 
-export function emptyMemo(epoch: string, family: string): Memo {
-  return { epoch, family, tick: 0, resets: noResets, entries: none }
+export function emptyMemo(epoch: string, forkRootKey: string): Memo {
+  return { epoch, forkRootKey, resetCount: 0, resets: noResets, entries: none }
 }
 
-/** The memo after a reset: a clear, a compact, `event:<name>` or `section:<name>`. */
-export function afterReset(memo: Memo, kind: string): Memo {
-  const tick = memo.tick + 1
+export type ResetKind = "clear" | "compact" | `event:${string}` | `section:${string}`
+
+export function afterReset(memo: Memo, kind: ResetKind): Memo {
+  const resetCount = memo.resetCount + 1
   if (kind === "clear" || kind === "compact") {
     const reset = { event: kind, count: (memo.reset?.count ?? 0) + 1 } as const
     const clears = kind === "clear" ? (memo.clears ?? 0) + 1 : memo.clears
-    return { ...memo, tick, resets: { all: tick }, reset, clears, turns: undefined }
+    return { ...memo, resetCount, resets: { all: resetCount }, reset, clears, turnSnapshots: undefined }
   }
+  // Past the limit, one reset of everything stands in for them all. That can only cause more computing.
   const crowded = Object.keys(memo.resets).length >= maxResetKinds
-  return { ...memo, tick, resets: crowded ? { all: tick } : { ...memo.resets, [detach(kind)]: tick } }
+  return { ...memo, resetCount, resets: crowded ? { all: resetCount } : { ...memo.resets, [detach(kind)]: resetCount } }
 }
 
 export interface Update {
@@ -41,36 +44,37 @@ export interface Update {
  */
 export function afterTurn(
   plan: Plan,
-  { fresh, met, lastGood }: Gathered,
-  { turn, ledger }: { readonly turn: string | undefined; readonly ledger: boolean },
-  base: () => Memo,
+  { met, lastGood }: Gathered,
+  { turnId, withLedger }: { readonly turnId: string | undefined; readonly withLedger: boolean },
+  newMemo: () => Memo,
 ): Update | undefined {
-  const pins = turn !== undefined && plan.varies
-  const stored: Entry[] = []
-  let required = plan.dropped || (pins && (fresh.length > 0 || !plan.memo?.turns?.some(({ id }) => id === turn)))
+  const takesSnapshot = turnId !== undefined && plan.canVaryInTurn
+  const hasSnapshot = plan.memo?.turnSnapshots?.some(({ id }) => id === turnId)
+  const toStore: Entry[] = []
+  let required = plan.dropsEntries || (takesSnapshot && (met.length > 0 || !hasSnapshot))
   let changed = false
-  for (let index = 0; index < fresh.length; index++) {
-    const entry = fresh[index] as Entry
-    const { section, previous, why } = met[index] as Need
+  for (const { need, entry } of met) {
+    const { section, previous, why } = need
     if (entry.section.reason === undefined) required = true
     else if (why !== "volatile") changed = true
     else if (previous)
       changed ||= previous.digest !== entry.digest || Math.abs(entry.at - previous.at) > carryVolatileFor / 2
-    else if (ledger || pins || section.onError === "keep") changed = true
+    else if (withLedger || takesSnapshot || section.onError === "keep") changed = true
     else continue
-    stored.push(entry)
+    toStore.push(entry.section.reason && entry.text ? { ...entry, text: detach(entry.text) } : entry)
   }
   if (!required && !changed) return undefined
 
-  const memo = plan.memo ?? base()
-  const { epoch } = plan.index
+  const memo = plan.memo ?? newMemo()
+  const { epoch } = plan.invalidations
   const sameEpoch = memo.epoch === epoch
-  let turns = sameEpoch ? memo.turns : undefined
-  if (pins) {
-    const entries = [...plan.kept, ...stored].filter(({ section }) => section.reason ?? section.maxAge)
-    turns = [{ id: detach(turn), entries }, ...(turns ?? none).filter(({ id }) => id !== turn)].slice(0, pinnedTurns)
+  let turnSnapshots = sameEpoch ? memo.turnSnapshots : undefined
+  if (takesSnapshot) {
+    const entries = [...plan.kept, ...toStore].filter(({ section }) => section.reason ?? section.maxAge)
+    const others = (turnSnapshots ?? none).filter(({ id }) => id !== turnId)
+    turnSnapshots = [{ id: detach(turnId), entries }, ...others].slice(0, maxTurnSnapshots)
   }
-  // A last good value must stay out of date, which its old epoch no longer shows.
-  const retired = sameEpoch ? lastGood : lastGood.map((entry) => ({ ...entry, tick: -1 }))
-  return { memo: { ...memo, epoch, entries: plan.kept.concat(stored, retired), turns }, optional: !required }
+  // A last good value must stay out of date. Its old epoch no longer shows that, so a count below zero does.
+  const outOfDate = sameEpoch ? lastGood : lastGood.map((entry) => ({ ...entry, resetCount: -1 }))
+  return { memo: { ...memo, epoch, entries: plan.kept.concat(toStore, outOfDate), turnSnapshots }, optional: !required }
 }

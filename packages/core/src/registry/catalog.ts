@@ -1,9 +1,10 @@
 import { InvalidSectionError, UnknownSectionError } from "@warmline/errors"
 import { compareFrames, sources } from "@warmline/layout"
 import type { Declared } from "@warmline/ledger"
-import type * as Context from "effect/Context"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import { declarationId, rankOf } from "../memo/precedence.ts"
-import { frameFor } from "../session/resolved.ts"
 import { declare, type Registered } from "./declare.ts"
 import { limits } from "./limits.ts"
 
@@ -39,90 +40,101 @@ function nextRevision(above: number): number {
   return Math.max(lastRevision, above + step)
 }
 
-/** The sections that this worker knows. */
-export class Catalog {
-  readonly #sections = new Map<string, Registered>()
+interface Withdrawal {
+  /** What stands for the section in a memo, so that other workers learn that it is gone. */
+  readonly declared: Declared
+  readonly volatile: boolean
+}
+
+function listingOf(registered: readonly Registered[], withdrawals: readonly Withdrawal[]): Listing {
+  const sections = registered.toSorted((a, b) => compareFrames(a.frame, b.frame))
+  const uses = new Map<string, Registered>()
+  for (const section of sections) {
+    for (const key of section.declared.uses ?? []) {
+      if (!uses.has(key) || !section.optional.includes(key)) uses.set(key, section)
+    }
+  }
+  const ids = [...sections, ...withdrawals].map(({ declared }) => declarationId(declared))
+  const withdrawnVolatile = withdrawals.filter(({ volatile }) => volatile).map(({ declared }) => declared)
+  return { sections, uses: [...uses], ids, withdrawnVolatile }
+}
+
+const make = Effect.sync(() => {
+  const sections = new Map<string, Registered>()
   /** Oldest first. */
-  readonly #withdrawals = new Map<string, { readonly declared: Declared; readonly volatile: boolean }>()
-  #highestRevision = 0
-  #listing: Listing | undefined
+  const withdrawals = new Map<string, Withdrawal>()
+  let highestRevision = 0
+  let listing: Listing | undefined
 
-  /** Returns the function that withdraws the section. Throws `InvalidSectionError`. */
-  add(definition: unknown, services: Context.Context<never>): () => void {
-    const withdrawn = this.#withdrawals.get((definition as Declared | undefined)?.name ?? "")?.declared
-    const revision = withdrawn ? this.#changeRevision() : nextRevision(0)
-    const section = declare(definition, services, { revision, ...(withdrawn && { replaces: rankOf(withdrawn) }) })
-    const { name } = section.declared
-    const holder = this.#sections.get(name)
-    if (holder)
-      throw new InvalidSectionError({ section: name, message: takenMessage(holder.declared, section.declared) })
-    if (this.#sections.size >= limits.sections) {
-      const message = `Section ${JSON.stringify(name)} is one more than the ${limits.sections} that a registry holds. Merge sections, or vary one by context with \`uses\`.`
-      throw new InvalidSectionError({ section: name, message })
-    }
-    this.#sections.set(name, section)
-    this.#withdrawals.delete(name)
-    this.#listing = undefined
-    return () => {
-      if (this.#sections.get(name) === section) this.#withdraw(section.declared)
-    }
+  const changeRevision = (): number => {
+    highestRevision = nextRevision(highestRevision)
+    return highestRevision
   }
 
-  #withdraw(section: Declared): void {
+  const withdraw = (section: Declared): void => {
     const { name, layer, order, version, placement } = section
-    const change = { revision: this.#changeRevision(), replaces: rankOf(section), withdrawn: true } as const
-    this.#sections.delete(name)
+    const change = { revision: changeRevision(), replaces: rankOf(section), withdrawn: true } as const
+    sections.delete(name)
     const declared = { name, tier: "session", layer, order, version, placement, ...change } as const
-    this.#withdrawals.set(name, { declared, volatile: section.reason !== undefined })
-    if (this.#withdrawals.size > limits.sections)
-      this.#withdrawals.delete(this.#withdrawals.keys().next().value as string)
-    this.#listing = undefined
+    withdrawals.set(name, { declared, volatile: section.reason !== undefined })
+    if (withdrawals.size > limits.sections) withdrawals.delete(withdrawals.keys().next().value as string)
+    listing = undefined
   }
 
-  #changeRevision(): number {
-    this.#highestRevision = nextRevision(this.#highestRevision)
-    return this.#highestRevision
-  }
-
-  /** Makes this worker's later changes outrank a stored declaration, even one from a worker whose clock is ahead. */
-  notice({ revision = 0 }: Declared): void {
-    this.#highestRevision = Math.max(this.#highestRevision, revision)
-  }
-
-  get(name: string): Registered | undefined {
-    return this.#sections.get(name)
-  }
-
-  /** Throws `UnknownSectionError`. */
-  require(name: string): Registered {
-    const section = this.#sections.get(name)
-    if (section) return section
-    const known = [...this.#sections.keys()].sort()
-    const names = known.slice(0, 30).join(", ") + (known.length > 30 ? ", …" : "")
-    const message = `No section is named ${JSON.stringify(name)}. Registered sections: ${names || "none"}.`
-    throw new UnknownSectionError({ section: String(name), known, message })
-  }
-
-  /** What stands for a section that this worker has withdrawn. */
-  withdrawal(name: string): Declared | undefined {
-    return this.#withdrawals.get(name)?.declared
-  }
-
-  get listing(): Listing {
-    if (this.#listing) return this.#listing
-    const sections = [...this.#sections.values()].sort((a, b) =>
-      compareFrames(frameFor(a.declared), frameFor(b.declared)),
-    )
-    const uses = new Map<string, Registered>()
-    for (const section of sections) {
-      for (const key of section.declared.uses ?? []) {
-        if (!uses.has(key) || !section.optional.includes(key)) uses.set(key, section)
+  return {
+    /** Returns the function that withdraws the section. Throws `InvalidSectionError`. */
+    add(definition: unknown, services: Context.Context<never>): () => void {
+      const withdrawn = withdrawals.get((definition as Declared | undefined)?.name ?? "")?.declared
+      const revision = withdrawn ? changeRevision() : nextRevision(0)
+      const section = declare(definition, services, { revision, ...(withdrawn && { replaces: rankOf(withdrawn) }) })
+      const { name } = section.declared
+      const holder = sections.get(name)
+      if (holder)
+        throw new InvalidSectionError({ section: name, message: takenMessage(holder.declared, section.declared) })
+      if (sections.size >= limits.sections) {
+        const message = `Section ${JSON.stringify(name)} is one more than the ${limits.sections} that a registry holds. Merge sections, or vary one by context with \`uses\`.`
+        throw new InvalidSectionError({ section: name, message })
       }
-    }
-    const withdrawals = [...this.#withdrawals.values()]
-    const ids = [...sections, ...withdrawals].map(({ declared }) => declarationId(declared))
-    const withdrawnVolatile = withdrawals.filter(({ volatile }) => volatile).map(({ declared }) => declared)
-    this.#listing = { sections, uses: [...uses], ids, withdrawnVolatile }
-    return this.#listing
+      sections.set(name, section)
+      withdrawals.delete(name)
+      listing = undefined
+      return () => {
+        if (sections.get(name) === section) withdraw(section.declared)
+      }
+    },
+
+    /** Makes this worker's later changes outrank a stored declaration, even one from a worker whose clock is ahead. */
+    notice({ revision = 0 }: Declared): void {
+      highestRevision = Math.max(highestRevision, revision)
+    },
+
+    get(name: string): Registered | undefined {
+      return sections.get(name)
+    },
+
+    /** Throws `UnknownSectionError`. */
+    require(name: string): Registered {
+      const section = sections.get(name)
+      if (section) return section
+      const known = [...sections.keys()].sort()
+      const names = known.slice(0, 30).join(", ") + (known.length > 30 ? ", …" : "")
+      const message = `No section is named ${JSON.stringify(name)}. Registered sections: ${names || "none"}.`
+      throw new UnknownSectionError({ section: String(name), known, message })
+    },
+
+    /** What stands for a section that this worker has withdrawn. */
+    withdrawal(name: string): Declared | undefined {
+      return withdrawals.get(name)?.declared
+    },
+
+    listing(): Listing {
+      listing ??= listingOf([...sections.values()], [...withdrawals.values()])
+      return listing
+    },
   }
+})
+
+/** The sections that this worker has registered, and those that it has withdrawn. */
+export class Catalog extends Context.Service<Catalog>()("warmline/Catalog", { make }) {
+  static readonly layer = Layer.effect(Catalog, make)
 }

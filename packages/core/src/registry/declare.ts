@@ -1,5 +1,5 @@
 import { AnyFunction, checker, InvalidSectionError, PositiveDuration, toMillis } from "@warmline/errors"
-import { cleanText, digest, layers, sources } from "@warmline/layout"
+import { cleanText, digest, type Frame, frameOf, layers, placements, sources } from "@warmline/layout"
 import type { Declared, Value } from "@warmline/ledger"
 import { detach } from "@warmline/store"
 import type * as Context from "effect/Context"
@@ -10,6 +10,7 @@ import type { Computed, ComputeTools, Section } from "./section.ts"
 /** A section after validation, with its defaults filled in. */
 export interface Registered {
   readonly declared: Declared
+  readonly frame: Frame
   /** The keys of `uses` that may be undefined. */
   readonly optional: readonly string[]
   /** The value of a `text` section. */
@@ -45,7 +46,7 @@ const fields = {
   version: Schema.optional(Schema.Int),
   onChange: Schema.optional(Schema.Literals(["append", "rewrite"])),
   describeChange: Schema.optional(AnyFunction),
-  placement: Schema.optional(Schema.Literals(["system", "user"])),
+  placement: Schema.optional(Schema.Literals(placements)),
   onError: Schema.optional(Schema.Literals(["fail", "keep", "omit"])),
   layer: Schema.optional(Schema.Literals(layers)),
   order: Schema.optional(Schema.Finite),
@@ -72,7 +73,9 @@ function conflictIn({ text, compute, uses, shared, shareFor, cacheBreak }: Defin
 
 export function toValue(section: Declared, raw: string | null): Value {
   const text = cleanText(raw)
-  return text === null ? { section, text, digest: "" } : { section, text: detach(text), digest: digest(text) }
+  if (text === null) return { section, text, digest: "" }
+  // Most volatile text is never kept, so that is copied only when it is stored.
+  return { section, text: section.reason ? text : detach(text), digest: digest(text) }
 }
 
 /** Validates a definition, or throws `InvalidSectionError`. */
@@ -109,6 +112,7 @@ export function declare(
   const declared = value ? { ...settings, textDigest: value.digest } : settings
   return {
     declared,
+    frame: frameOf(declared),
     optional: uses.filter((key) => !section.uses?.includes(key)),
     fixed: value && { ...value, section: declared },
     compute: section.compute as Registered["compute"],

@@ -12,10 +12,11 @@ import type { ModelOverrides } from "@warmline/models"
 import { defaultTimeout, memoryStore, type Store, storeMethods } from "@warmline/store"
 import * as Schema from "effect/Schema"
 import { LRUCache } from "lru-cache"
-import { deliver } from "../telemetry/recorder.ts"
-import { type OpenTelemetry, openTelemetry } from "../telemetry/telemetry.ts"
+import type { OpenTelemetry } from "../telemetry/open-telemetry.ts"
+import { defaultCacheBytes, divideBudget } from "./cache-budget.ts"
 import { Name } from "./declare.ts"
-import type { Settings } from "./engine.ts"
+import { deliver } from "./deliver.ts"
+import type { Settings } from "./settings.ts"
 
 export interface RegistryOptions {
   /** Workers with the same name and store share their sessions. Registries with different names never meet. */
@@ -30,6 +31,8 @@ export interface RegistryOptions {
   readonly storeTimeout?: DurationInput | undefined
   /** With the store down, a turn computes fresh values and is marked `degraded` (default), or fails. */
   readonly onStoreError?: "degrade" | "fail" | undefined
+  /** The most heap that the registry's caches take together, in bytes. Default 256 MB. */
+  readonly cacheBytes?: number | undefined
   /** Gets each audit record. A sink that fails never fails a turn. */
   readonly onRecord?: ((record: AuditRecord) => unknown) | undefined
   /** Gets each error that warmline went on without. Default: a process warning, once a minute for each message. */
@@ -73,6 +76,7 @@ const checkOptions = optionsGuard(
     sessionTtl: optional(PositiveDuration),
     storeTimeout: optional(PositiveDuration),
     onStoreError: optional(Schema.Literals(["degrade", "fail"])),
+    cacheBytes: optional(Schema.Int.check(Schema.isGreaterThan(0))),
     onRecord: optional(AnyFunction),
     onError: optional(AnyFunction),
     models: optional(ModelOverridesSchema),
@@ -93,7 +97,7 @@ export function warner(): (error: unknown) => void {
   }
 }
 
-function complete(store: Store): Store {
+function requireMethods(store: Store): Store {
   const missing = storeMethods.filter((method) => typeof store[method] !== "function")
   if (missing.length === 0) return store
   const message = `The options of the registry are not valid. Its store lacks these methods: ${missing.join(", ")}. Add them as the Store type describes, and check them with storeContract from warmline/testing.`
@@ -104,22 +108,25 @@ function complete(store: Store): Store {
 export function settingsOf(
   options: RegistryOptions,
   defaults: { now: () => number; store?: Store | undefined },
-): Settings {
+): Settings["Service"] {
   checkOptions(options)
   const { name, models, onRecord, onError, telemetry } = options
   const warn = warner()
+  const cacheBudget = divideBudget(options.cacheBytes ?? defaultCacheBytes)
   return {
-    space: {
+    namespace: {
       name,
       now: options.now ?? defaults.now,
       sessionTtl: toMillis(options.sessionTtl ?? "7 days"),
       timeout: toMillis(options.storeTimeout ?? defaultTimeout),
+      cacheBytes: cacheBudget.store,
     },
-    store: complete(options.store ?? defaults.store ?? memoryStore()),
+    store: requireMethods(options.store ?? defaults.store ?? memoryStore()),
     failOnStoreError: options.onStoreError === "fail",
     models,
     onRecord,
     onError: onError ? (error) => deliver(onError, error, warn) : warn,
-    telemetry: telemetry && openTelemetry(telemetry, name, models),
+    telemetry,
+    cacheBudget,
   }
 }

@@ -1,10 +1,11 @@
 import type { Report } from "@warmline/audit"
 import type { SessionId } from "@warmline/store"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
 import { type SessionHandle, sessionPort } from "../call/port.ts"
 import {
   type AuditOptions,
-  closeEngine,
   type DefaultContext,
   type PreviewOptions,
   registryOn,
@@ -14,10 +15,10 @@ import { type ContextAnd, EffectSession, type Session as InEffect } from "../eff
 import type { Inspection, SectionInfo } from "../session/inspect.ts"
 import type { Resolved } from "../session/resolved.ts"
 import { sessionRef } from "../session/session-id.ts"
-import { Engine } from "./engine.ts"
 import { type RegistryOptions, settingsOf } from "./options.ts"
 import { run } from "./run.ts"
 import type { Section, UsableKey } from "./section.ts"
+import { buildServices } from "./services.ts"
 
 export interface ResolveOptions {
   /** Calls with the same id get the same values, volatile ones too, unless a reset comes between. */
@@ -110,13 +111,15 @@ class PromiseSession<Ctx> implements Session<Ctx> {
 }
 
 export function createRegistry<Ctx = DefaultContext>(options: RegistryOptions): Registry<Ctx> {
-  const engine = new Engine(settingsOf(options, { now: () => Date.now() }))
-  const registry = registryOn<Ctx>(engine)
-  const close = (): Promise<void> => run(closeEngine(engine))
+  const settings = settingsOf(options, { now: () => Date.now() })
+  const scope = Scope.makeUnsafe()
+  const services = Effect.runSync(Scope.provide(buildServices(settings), scope))
+  const registry = registryOn<Ctx>(services)
+  const close = (): Promise<void> => run(Scope.close(scope, Exit.void))
   return {
     name: registry.name,
     register: (section) => Effect.runSync(registry.register(section)),
-    session: (id) => new PromiseSession<Ctx>(new EffectSession<Ctx>(engine, sessionRef(id))),
+    session: (id) => new PromiseSession<Ctx>(new EffectSession<Ctx>(services, sessionRef(id))),
     invalidate: (section, where) => run(registry.invalidate(section, where)),
     erase: (prefix) => run(registry.erase(prefix)),
     audit: (filter) => run(registry.audit(filter)),

@@ -1,56 +1,67 @@
 import { SessionExistsError, type StoreError } from "@warmline/errors"
 import { itemsForFork, Ledger } from "@warmline/ledger"
-import { bulkDeadline } from "@warmline/store"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import { emptyMemo, familyOf } from "../memo/update.ts"
-import type { Engine, SessionRef, Visit } from "../registry/engine.ts"
+import * as Layer from "effect/Layer"
+import { LRUCache } from "lru-cache"
+import { emptyMemo, forkRootKeyOf } from "../memo/update.ts"
+import { Settings } from "../registry/settings.ts"
+import { StoreClient } from "../registry/store-client.ts"
+import { SessionCache } from "./session-cache.ts"
+import type { SessionRef } from "./session-id.ts"
+import { Sessions } from "./sessions.ts"
 
 function taken({ id }: SessionRef): SessionExistsError {
   const message = `The session ${JSON.stringify(id)} exists already. End it, or give the fork another name.`
   return new SessionExistsError({ session: id, message })
 }
 
-/**
- * Copies a session's memo and ledger to an id that is not in use. It claims the id, copies the log, and writes the memo
- * last. Until then the copy is marked `forking`: another fork may take it over, and a turn discards it.
- */
-export const forkSession = Effect.fnUntraced(function* (
-  engine: Engine,
-  parent: SessionRef,
-  child: SessionRef,
-): Effect.fn.Return<void, StoreError | SessionExistsError> {
-  const { store, space, unfinishedForks } = engine
-  // The child is opened first: an erase that comes later then takes its life, and the copy is not stored.
-  const target = yield* engine.open(child, false)
-  const { life, memo: existing } = target.state
-  // The last write of an earlier attempt may have landed though its answer was lost.
-  const ours = unfinishedForks.get(child.key) === life
-  unfinishedForks.delete(child.key)
-  if (existing && !existing.forking) return ours ? undefined : yield* taken(child)
-  const source = yield* engine.ask(() => store.peek(space, parent.key, { log: true }), bulkDeadline)
-  const local = engine.locals.get(parent.key)
-  const unwritten = (local?.life === source?.life && local?.ledger?.unwritten) || []
-  const ledger = new Ledger()
-  for (const item of [...(source?.items ?? []), ...unwritten]) ledger.add(item)
-  const items = itemsForFork(ledger)
-  const blank = emptyMemo(target.index.epoch, familyOf(space.name, parent.key))
-  const memo = { ...(source?.memo ?? blank), turns: undefined, forking: undefined }
+const make = Effect.gen(function* () {
+  const { name } = (yield* Settings).namespace
+  const client = yield* StoreClient
+  const sessions = yield* Sessions
+  const cache = yield* SessionCache
+  /** The incarnation ids of the forks whose last write got no answer. It may have landed all the same. */
+  const unconfirmed = new LRUCache<string, true>({ maxSize: 1_000, sizeCalculation: () => 1 })
 
-  const claim = yield* engine.commit(child, target, { ...blank, forking: true })
-  if (!claim) return yield* taken(child)
-  if (items.length > 0) yield* engine.ask(() => store.append(space, child.key, life, items), bulkDeadline)
-  const finish = engine.commit(child, { ...target, state: claim }, memo)
-  if (!(yield* Effect.onError(finish, () => Effect.sync(() => unfinishedForks.set(child.key, life))))) {
-    return yield* taken(child)
-  }
+  /**
+   * Copies a session's memo and ledger to an id that is not in use. It claims the id, copies the log, and writes the
+   * memo last. Until then the copy is marked `forking`: another fork may take it over, and a turn discards it.
+   */
+  const fork = Effect.fnUntraced(function* (
+    parent: SessionRef,
+    child: SessionRef,
+  ): Effect.fn.Return<void, StoreError | SessionExistsError> {
+    // The child is opened first. An erase that comes later then ends this incarnation, and the copy is not stored.
+    const target = yield* sessions.open(child, false)
+    const { incarnationId, memo: existing } = target.state
+    const isRetry = unconfirmed.delete(incarnationId)
+    if (existing && !existing.forking) return isRetry ? undefined : yield* taken(child)
+
+    const source = yield* client.callBulk((store, namespace) => store.peek(namespace, parent.key, { log: true }))
+    const cached = cache.get(parent.key)
+    const unwritten = (cached?.incarnationId === source?.incarnationId && cached?.ledger?.unwritten) || []
+    const ledger = new Ledger()
+    for (const item of [...(source?.items ?? []), ...unwritten]) ledger.add(item)
+    const items = itemsForFork(ledger)
+    const blank = emptyMemo(target.invalidations.epoch, forkRootKeyOf(name, parent.key))
+    const memo = { ...(source?.memo ?? blank), turnSnapshots: undefined, forking: undefined }
+
+    const claimed = yield* sessions.commit(target, { ...blank, forking: true })
+    if (!claimed) return yield* taken(child)
+    if (items.length > 0) {
+      yield* client.callBulk((store, namespace) => store.append(namespace, child.key, incarnationId, items))
+    }
+    const finished = yield* Effect.onError(sessions.commit({ ...target, state: claimed }, memo), () =>
+      Effect.sync(() => unconfirmed.set(incarnationId, true)),
+    )
+    if (!finished) return yield* taken(child)
+  })
+
+  return { fork }
 })
 
-/** Opens a session for a turn. What an unfinished fork left there is deleted first. */
-export function openForTurn(engine: Engine, session: SessionRef, withLog: boolean): Effect.Effect<Visit, StoreError> {
-  return Effect.flatMapEager(engine.open(session, withLog), (visit) => {
-    if (!visit.state.memo?.forking) return Effect.succeed(visit)
-    const { key } = session
-    const discard = engine.delete({ key, prefix: false }, () => engine.store.remove(engine.space, key))
-    return Effect.flatMap(discard, () => engine.open(session, withLog))
-  })
+/** Makes one session from another. */
+export class Forks extends Context.Service<Forks>()("warmline/Forks", { make }) {
+  static readonly layer = Layer.effect(Forks, make)
 }

@@ -1,9 +1,8 @@
-import { compareFrames, type Layer, type Placement, type Source, type Tier } from "@warmline/layout"
+import { compareFrames, frameOf, type Layer, type Placement, type Source, type Tier } from "@warmline/layout"
 import type { Declared } from "@warmline/ledger"
 import { estimateTokens } from "@warmline/models"
 import type { Entry } from "@warmline/store"
 import type { Registered } from "../registry/declare.ts"
-import { frameFor } from "./resolved.ts"
 
 /** A section as it is declared. */
 export interface SectionInfo {
@@ -50,20 +49,20 @@ export function infoOf({ declared, fixed }: Registered): SectionInfo {
 }
 
 /** An entry without its text. */
-export interface Sighting extends Pick<Entry, "section" | "digest" | "at" | "why"> {
+export interface EntrySummary extends Pick<Entry, "section" | "digest" | "at" | "why"> {
   readonly chars: number
 }
 
-export function sightingOf({ section, text, digest, at, why }: Entry): Sighting {
+export function summaryOf({ section, text, digest, at, why }: Entry): EntrySummary {
   return { section, digest, at, why, chars: text?.length ?? 0 }
 }
 
 /** The newest of each section, in layout order. */
-export function inspect(sightings: readonly Sighting[], now: number): Inspection[] {
-  const newest = new Map(sightings.toSorted((a, b) => a.at - b.at).map((seen) => [seen.section.name, seen]))
+export function inspect(summaries: readonly EntrySummary[], now: number): Inspection[] {
+  const newest = new Map(summaries.toSorted((a, b) => a.at - b.at).map((seen) => [seen.section.name, seen]))
   return [...newest.values()]
     .filter(({ section }) => !section.withdrawn)
-    .sort((a, b) => compareFrames(frameFor(a.section), frameFor(b.section)))
+    .sort((a, b) => compareFrames(frameOf(a.section), frameOf(b.section)))
     .map(({ section, chars, digest, at, why }) => ({
       ...declarationOf(section),
       chars,

@@ -1,7 +1,12 @@
 import { InvalidInputError, kindOf } from "@warmline/errors"
 import { type SessionId, sessionKey } from "@warmline/store"
-import type { SessionRef } from "../registry/engine.ts"
 import { limits } from "../registry/limits.ts"
+
+export interface SessionRef {
+  readonly id: readonly string[]
+  /** The id as the store spells it. */
+  readonly key: string
+}
 
 function refuse(problem: string): never {
   const fix = "Use a string or a tuple of strings, such as [tenant, user, chatId]."

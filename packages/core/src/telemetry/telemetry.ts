@@ -1,48 +1,34 @@
-import type { AuditRecord } from "@warmline/audit"
-import { Auditor } from "@warmline/audit"
+import { Auditor, type AuditRecord } from "@warmline/audit"
 import type { Declared } from "@warmline/ledger"
 import type { ModelOverrides } from "@warmline/models"
 import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import type { Turn } from "../memo/turn.ts"
+import type * as Exit from "effect/Exit"
+import * as Layer from "effect/Layer"
+import { Settings } from "../registry/settings.ts"
+import { type Attributes, type OpenTelemetry, toEffectTracer } from "./open-telemetry.ts"
 
-// The parts of the OpenTelemetry API that are used, written out so that it need not be installed.
-
-type Attributes = Record<string, string | number | boolean | undefined>
-
-interface Span {
-  setAttributes(attributes: Attributes): unknown
-  setStatus(status: { code: number }): unknown
-  end(): void
+/** What the metrics need to know of a turn. */
+interface MeasuredTurn {
+  readonly errors: readonly unknown[]
+  readonly plan: { readonly kept: readonly unknown[] }
 }
 
-interface Instrument {
-  readonly description: string
-  readonly unit: string
-}
-
-export interface OpenTelemetry {
-  /** From `trace.getTracer("warmline")`. */
-  readonly tracer?: { startSpan(name: string, options: { attributes: Attributes }): Span } | undefined
-  /** From `metrics.getMeter("warmline")`. */
-  readonly meter?:
-    | {
-        createCounter(name: string, options: Instrument): { add(value: number, attributes: Attributes): void }
-        createHistogram(name: string, options: Instrument): { record(value: number, attributes: Attributes): void }
-      }
-    | undefined
-}
-
-/** What the registry tells as it works. No attribute holds a session id or any text. */
-export interface Telemetry {
-  turn<E>(work: Effect.Effect<Turn, E>): Effect.Effect<Turn, E>
+interface Instruments {
+  turn<A extends MeasuredTurn, E>(work: Effect.Effect<A, E>): Effect.Effect<A, E>
   compute<A, E>(section: Declared, why: string, work: Effect.Effect<A, E>): Effect.Effect<A, E>
   record(record: AuditRecord): void
 }
 
-const errorStatus = 2
+const disabled: Instruments = { turn: (work) => work, compute: (_section, _why, work) => work, record: () => {} }
 
-export function openTelemetry({ tracer, meter }: OpenTelemetry, registry: string, models?: ModelOverrides): Telemetry {
+function failureOf(exit: Exit.Exit<unknown, unknown>): Attributes {
+  if (exit._tag === "Success") return {}
+  return { "error.type": (Cause.squash(exit.cause) as { _tag?: string })?._tag ?? "Interrupted" }
+}
+
+function instruments({ tracer, meter }: OpenTelemetry, registry: string, models?: ModelOverrides): Instruments {
   const base = { "warmline.registry": registry }
   const counter = (name: string, unit: string, description: string) =>
     meter?.createCounter(`warmline.${name}`, { unit, description })
@@ -55,48 +41,40 @@ export function openTelemetry({ tracer, meter }: OpenTelemetry, registry: string
   const waste = counter("waste", "USD", "What unexpected cache breaks cost")
   const duration = meter?.createHistogram("warmline.compute.duration", { unit: "s", description: "Time in computes" })
   const auditor = new Auditor({ models })
+  const effectTracer = tracer && toEffectTracer(tracer)
 
-  const traced = <A, E>(
+  /** Runs `work` in a span. `measure` updates the metrics when it ends, and gives more attributes for the span. */
+  const inSpan = <A, E>(
     name: string,
     attributes: Attributes,
     work: Effect.Effect<A, E>,
-    finish: (value: A | undefined, failure: Attributes, seconds: number) => Attributes | undefined,
-  ): Effect.Effect<A, E> =>
-    Effect.suspend(() => {
-      const span = tracer?.startSpan(name, { attributes })
-      const start = performance.now()
-      return Effect.onExit(work, (exit) => {
-        const error =
-          exit._tag === "Failure" && ((Cause.squash(exit.cause) as { _tag?: string })?._tag ?? "Interrupted")
-        const failure = error ? { "error.type": error } : {}
-        const more = finish(
-          exit._tag === "Success" ? exit.value : undefined,
-          failure,
-          (performance.now() - start) / 1000,
-        )
-        span?.setAttributes({ ...failure, ...more })
-        if (error) span?.setStatus({ code: errorStatus })
-        span?.end()
-        return Effect.void
-      })
-    })
+    measure: (exit: Exit.Exit<A, E>) => Attributes,
+  ): Effect.Effect<A, E> => {
+    const measured = Effect.onExit(work, (exit) => Effect.annotateCurrentSpan(measure(exit)))
+    const traced = Effect.withSpan(measured, name, { attributes, captureStackTrace: false })
+    return effectTracer ? Effect.withTracer(traced, effectTracer) : traced
+  }
 
   return {
     turn: (work) =>
-      traced("warmline.resolve", base, work, (turn, failure) => {
-        const degraded = { "warmline.degraded": (turn?.errors.length ?? 0) > 0 }
+      inSpan("warmline.resolve", base, work, (exit) => {
+        const turn = exit._tag === "Success" ? exit.value : undefined
+        const outcome = { "warmline.degraded": (turn?.errors.length ?? 0) > 0, ...failureOf(exit) }
         const kept = turn?.plan.kept.length ?? 0
-        turns?.add(1, { ...base, ...degraded, ...failure })
+        turns?.add(1, { ...base, ...outcome })
         hits?.add(kept, base)
-        return { ...degraded, "warmline.hits": kept }
+        return { ...outcome, "warmline.hits": kept }
       }),
-    compute(section, why, work) {
-      const attributes = { ...base, "warmline.section": section.name, "warmline.why": why }
-      return traced("warmline.compute", attributes, work, (_, failure, seconds): undefined => {
-        computes?.add(1, { ...attributes, ...failure })
-        duration?.record(seconds, attributes)
-      })
-    },
+    compute: (section, why, work) =>
+      Effect.suspend(() => {
+        const attributes = { ...base, "warmline.section": section.name, "warmline.why": why }
+        const start = performance.now()
+        return inSpan("warmline.compute", attributes, work, (exit) => {
+          computes?.add(1, { ...attributes, ...failureOf(exit) })
+          duration?.record((performance.now() - start) / 1000, attributes)
+          return failureOf(exit)
+        })
+      }),
     record(record) {
       const verdict = meter && auditor.add(record)
       if (!verdict) return
@@ -117,4 +95,14 @@ export function openTelemetry({ tracer, meter }: OpenTelemetry, registry: string
       }
     },
   }
+}
+
+const make = Effect.gen(function* () {
+  const { telemetry, namespace, models } = yield* Settings
+  return telemetry ? instruments(telemetry, namespace.name, models) : disabled
+})
+
+/** Spans and metrics, if the registry has the `telemetry` option. No attribute holds a session id or any text. */
+export class Telemetry extends Context.Service<Telemetry, Instruments>()("warmline/Telemetry") {
+  static readonly layer = Layer.effect(Telemetry, make)
 }

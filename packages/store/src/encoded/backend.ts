@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto"
 import { StoreError } from "@warmline/errors"
-import type { Announced, Invalidations, Known, Space } from "../store.ts"
+import { type Announcements, type Awaitable, type Invalidations, type Namespace, storeMethods } from "../store.ts"
 
 /** The version of what the stores write, audit records aside. Raise it for any change that an older release could misread. */
 export const format = 2
@@ -12,7 +12,7 @@ export function newerFormat(what: string, found: string | number, known: number 
   })
 }
 
-/** 64 random bits, for stamps, lives and epochs. A count could come round again after the store loses data. */
+/** 64 random bits, for etags, incarnation ids and epochs. A count could come round again after the store loses data. */
 export function nonce(): string {
   const uuid = randomUUID()
   return uuid.slice(0, 4) + uuid.slice(-12)
@@ -23,58 +23,51 @@ export function lifetime(millis: number): number {
   return Math.min(Math.max(1, Math.ceil(millis)), 1e15)
 }
 
-/** The part of a session that a reader holds already. An empty `life` asks for everything. */
-export interface Held {
-  readonly life: string
-  readonly stamp: string
+/** Says which state of a session is meant. */
+export interface SessionVersion {
+  /** Random. It is chosen when the session is created, and never changes. */
+  readonly incarnationId: string
+  /** Random. It is chosen when the session is created, and again by each commit. */
+  readonly etag: string
+  /** How many commits the session has had. */
   readonly revision: number
 }
 
-export interface SessionRow extends Held {
-  /** Undefined if there is none, or if the reader's stamp is current. */
+/** Says how many of a registry's invalidations a reader has. */
+export type InvalidationsVersion = Pick<Invalidations, "epoch" | "seq">
+
+export interface OpenRequest {
+  /** What the reader has of the session. Its strings are empty if it has nothing. */
+  readonly version: SessionVersion
+  readonly invalidations: InvalidationsVersion
+  /** Asks for the log too: the `cursor` of an earlier read, or empty for all of it. */
+  readonly cursor: string | undefined
+  /** The session and the registry's invalidations must now last for another `sessionTtl`. */
+  readonly renew: boolean
+}
+
+export interface SessionRow extends SessionVersion {
+  /** Undefined before the first commit. It may also be left out if the reader's `etag` is current. */
   readonly memo: string | undefined
-  /** The private texts that were added after the reader's revision. */
+  /** The session's private texts. Those that the reader's `revision` of this incarnation had may be left out. */
   readonly texts: readonly string[]
-  /** The server may have lost writes since this memo was stored, a clear among them. */
-  readonly doubted: boolean
-  /** On a renewal, the digests of the shared texts that the log points to. */
-  readonly pins: readonly string[]
+  /** The `sharedTextRefs` of every write to the log. They may be left out unless the request says `renew`. */
+  readonly sharedTextRefs: readonly string[]
+  /** If a cursor was given: the items after it or, with `whole`, all items, because it does not fit this log. */
   readonly log: { readonly items: readonly string[]; readonly cursor: string; readonly whole: boolean } | undefined
+  /** The database has failed over since this memo was stored, and may have lost a clear. */
+  readonly mayHaveLostWrites?: boolean
   /** The session was unreadable, and has been started again. */
-  readonly restarted: boolean
+  readonly restarted?: boolean
 }
 
-export interface PeekedRow extends Summary, Pick<SessionRow, "life" | "memo" | "texts" | "doubted"> {
-  /** The whole log, if it was asked for. */
-  readonly items: readonly string[]
-}
-
-/** Packed log items, and the digests of the shared texts that they point to. */
-export interface LogWrite {
-  readonly items: readonly string[]
-  readonly pins: readonly string[]
-}
-
-export interface MemoWrite {
-  readonly memo: string
-  /** Every private text of the memo by its digest, or undefined where the session has it already. */
-  readonly texts: ReadonlyMap<string, string | undefined>
-}
-
-/** A shared entry with its `sharedId`. */
-export interface SharedRow {
-  readonly id: string
-  readonly entry: string
-}
-
-export interface RecordWrite {
-  readonly session: string
-  readonly life: string
-  readonly records: readonly string[]
+export interface InvalidationsRow extends Invalidations {
+  /** They were unreadable, and have been started again under a new epoch. */
+  readonly restarted?: boolean
 }
 
 /** A session's size and lifetime. */
-export interface Summary {
+export interface SessionSummary {
   /** The `sessionTtl` of the registry that used it last, and what is left of it, in milliseconds. */
   readonly ttl: number
   readonly expiresIn: number
@@ -82,41 +75,124 @@ export interface Summary {
   readonly records: number
 }
 
+export interface PeekedRow
+  extends SessionSummary,
+    Pick<SessionRow, "incarnationId" | "memo" | "texts" | "mayHaveLostWrites"> {
+  /** The whole log, if it was asked for. */
+  readonly items: readonly string[]
+}
+
+export interface MemoWrite {
+  readonly memo: string
+  /** Every private text of the memo by its digest, or undefined where the session has it already. Drop all others. */
+  readonly texts: ReadonlyMap<string, string | undefined>
+}
+
+export interface LogWrite {
+  readonly items: readonly string[]
+  /** The digests of the shared texts that the items point to. They are renewed with the session. */
+  readonly sharedTextRefs: readonly string[]
+}
+
+export interface RecordWrite {
+  readonly session: string
+  readonly incarnationId: string
+  readonly records: readonly string[]
+}
+
+/** A value that new sessions may adopt, and an id that tells it from the next one under its key. */
+export interface SharedRow {
+  readonly id: string
+  readonly entry: string
+}
+
 /**
- * What differs from one database to another: atomic steps on opaque strings. Methods that share a name with one of
- * `Store` keep its contract.
+ * What differs from one database to another: steps that store and fetch opaque strings. `createStore` does the rest.
+ * Each step is atomic for the one session or key that it names. One that cannot do its work throws or rejects.
+ * Whatever has expired counts as absent, and times are in milliseconds.
  */
-export interface Backend {
-  /** The clock that lifetimes run on. */
-  now(space: Space): number
-  /** Whether the session's stamp and the invalidations are both as the caller knows them. It writes nothing. */
-  unchanged(space: Space, session: string, stamp: string, known: Known): Promise<boolean>
-  /** Creates the session if need be. `renew` restarts its lifetime. */
-  open(space: Space, session: string, held: Held, renew: boolean, cursor: string | undefined): Promise<SessionRow>
-  /** `restarted` says that they were unreadable. `renew` restarts their lifetime. */
-  invalidations(space: Space, known: Known, renew: boolean): Promise<Invalidations & { readonly restarted: boolean }>
-  commit(space: Space, session: string, stamp: string, write: MemoWrite): Promise<Omit<Held, "life"> | undefined>
-  append(space: Space, session: string, life: string, write: LogWrite): Promise<boolean>
-  /** The old pins go too, unless an item that was appended after `cursor` may need them. */
-  replaceLog(space: Space, session: string, life: string, cursor: string, write: LogWrite): Promise<boolean>
-  shared(space: Space, key: string): Promise<SharedRow | undefined>
-  /** Returns the row that stayed in place, or undefined if the offer was stored. */
-  share(space: Space, key: string, offer: SharedRow, ttl: number, replaces: string): Promise<SharedRow | undefined>
-  text(space: Space, digest: string): Promise<string | undefined>
-  /** Makes a shared text last at least `ttl` more milliseconds, writing it if given. Says whether it is there. */
-  keepText(space: Space, digest: string, ttl: number, text?: string): Promise<boolean>
-  invalidate(space: Space, section: string, scope: string): Promise<void>
-  announce(space: Space, ids: readonly string[]): Promise<Announced>
-  /** Says whether there was such a session. */
-  remove(space: Space, session: string): Promise<boolean>
+export interface StoreBackend {
+  /** Reads a session, and the registry's invalidations. Whichever does not exist is created, empty. */
+  open(
+    namespace: Namespace,
+    session: string,
+    request: OpenRequest,
+  ): Awaitable<{ readonly session: SessionRow; readonly invalidations: InvalidationsRow }>
+  /** Reads a session without creating or renewing it. */
+  peek(namespace: Namespace, session: string, withLog: boolean): Awaitable<PeekedRow | undefined>
+  /** Replaces the memo if the session still has this `etag`. Otherwise it changes nothing, and gives undefined. */
+  commit(
+    namespace: Namespace,
+    session: string,
+    etag: string,
+    write: MemoWrite,
+  ): Awaitable<Omit<SessionVersion, "incarnationId"> | undefined>
+  /** Adds to the log if the session still has this `incarnationId`, and says whether it did. */
+  append(namespace: Namespace, session: string, incarnationId: string, write: LogWrite): Awaitable<boolean>
+  /**
+   * Puts the items in place of those up to `cursor`, keeps those appended since, and outdates every cursor. If none were
+   * appended, it drops the old `sharedTextRefs`. It refuses another `incarnationId`, and an outdated cursor.
+   */
+  replaceLog(
+    namespace: Namespace,
+    session: string,
+    incarnationId: string,
+    cursor: string,
+    write: LogWrite,
+  ): Awaitable<boolean>
+  /** Adds audit records to the sessions that still have the given `incarnationId`. Each keeps its latest `maxRecords`. */
+  record(namespace: Namespace, writes: readonly RecordWrite[]): Awaitable<void>
+  /** A session's audit records, oldest first. */
+  records(namespace: Namespace, session: string): Awaitable<readonly string[]>
+  /** Deletes a session with its texts, log and records, and says whether there was one. */
+  remove(namespace: Namespace, session: string): Awaitable<boolean>
+  /** The keys of the sessions that start with `prefix`, in any order. */
+  sessions(namespace: Namespace, prefix: string): Awaitable<readonly string[]>
+
+  /** The value that new sessions may adopt under this key. */
+  shared(namespace: Namespace, key: string): Awaitable<SharedRow | undefined>
+  /** Stores `offer` for `ttl` if the key is free or holds the id `replaces`. Otherwise it gives the row that stays. */
+  share(
+    namespace: Namespace,
+    key: string,
+    offer: SharedRow,
+    ttl: number,
+    replaces: string,
+  ): Awaitable<SharedRow | undefined>
+  /** A text that sessions share, by its digest. */
+  text(namespace: Namespace, digest: string): Awaitable<string | undefined>
+  /** Makes a shared text last for at least `ttl` more, writing it if it is given. Says whether it is there. */
+  keepText(namespace: Namespace, digest: string, ttl: number, text?: string): Awaitable<boolean>
+
+  /**
+   * Adds an invalidation with the next `seq`, in place of any with the same section and scope. Past
+   * `maxInvalidations`, the oldest are widened to their whole sections, by making their scope empty.
+   */
+  invalidate(namespace: Namespace, section: string, scope: string): Awaitable<void>
+  /** Stores `namespace.now()` under each id, for at least `announcedFor`, and gives all of the registry's ids. */
+  announce(namespace: Namespace, ids: readonly string[]): Awaitable<Announcements>
+  /** The name of every namespace that has data here. */
+  registries(): Awaitable<readonly string[]>
+
+  /** A cheaper check that is tried before `open`: whether the session and the invalidations are as the reader has them. */
+  isUnchanged?(namespace: Namespace, session: string, etag: string, known: InvalidationsVersion): Awaitable<boolean>
+  /** The clock that lifetimes run on, if it is not `namespace.now`. */
+  now?(): number
   /** Called after the sessions under `prefix` were removed, to destroy what the database still holds of them. */
-  scrub?(space: Space, prefix: string): Promise<void>
-  sessions(space: Space, prefix: string): Promise<string[]>
-  record(space: Space, writes: readonly RecordWrite[]): Promise<void>
-  records(space: Space, session: string): Promise<readonly string[]>
-  /** Neither creates nor renews the session. */
-  peek(space: Space, session: string, withLog: boolean): Promise<PeekedRow | undefined>
-  /** The name of every registry that has data here. */
-  registries(): Promise<string[]>
-  close?(): void
+  scrub?(namespace: Namespace, prefix: string): Awaitable<void>
+  /** Releases what the backend itself opened. It must open that again if it is used again. */
+  close?(): Awaitable<void>
+}
+
+/** The methods that every backend must have. */
+export const backendMethods = [
+  ...storeMethods.filter((method) => method !== "erase"),
+  "text",
+  "keepText",
+  "registries",
+] as const satisfies ReadonlyArray<keyof StoreBackend>
+
+/** The time on the clock that the backend's lifetimes run on. */
+export function backendNow(backend: StoreBackend, namespace: Namespace): number {
+  return backend.now?.() ?? namespace.now()
 }

@@ -1,11 +1,12 @@
 import { crc32, deflateRawSync, inflateRawSync } from "node:zlib"
 import { digest } from "@warmline/layout"
-import type { Declared, Value } from "@warmline/ledger"
+import { type Declared, textWeight, type Value } from "@warmline/ledger"
+import { renameKeys } from "effect/Struct"
 import { LRUCache } from "lru-cache"
 import type { Entry, Memo } from "../stored.ts"
 import { format } from "./backend.ts"
 import { migrateMemo } from "./format-1.ts"
-import type { Guard, Stored, StoredMemo } from "./schema.ts"
+import { entryKeys, memoKeys, type StoredEntry, type StoredMemo, type StoredValue } from "./schema.ts"
 
 const longestPlain = 1024
 const quickly = { level: 1, memLevel: 5, chunkSize: 2048 }
@@ -26,7 +27,7 @@ export function pack(value: object): string {
 }
 
 /** The packed value, or undefined if it is damaged or has another shape. */
-export function unpack<T>(packed: string, guard: Guard<T>): T | undefined {
+export function unpack<T>(packed: string, guard: (value: unknown) => value is T): T | undefined {
   const body = packed.slice(8)
   if (!packed.startsWith(checksum(body))) return undefined
   try {
@@ -38,70 +39,69 @@ export function unpack<T>(packed: string, guard: Guard<T>): T | undefined {
   }
 }
 
-export function isPrivate(value: Stored<Value>): boolean {
+export function isPrivate(value: StoredValue): boolean {
   return value.section.tier === "session"
 }
 
 /** Whether the value has a text that is stored once for all sessions. */
-export function hasSharedText(value: Stored<Value>): boolean {
+export function hasSharedText(value: StoredValue): boolean {
   return value.digest !== "" && !isPrivate(value)
 }
 
-export function withoutText<V extends Value>({ text: _, ...rest }: V): Stored<V> {
-  return rest
+export function toStoredEntry({ text: _, ...entry }: Entry): StoredEntry {
+  return renameKeys(entry, entryKeys.toStored)
 }
 
 export function packMemo(memo: Memo): string {
-  const turns = memo.turns?.map((turn) => ({ ...turn, entries: turn.entries.map(withoutText) }))
-  return pack({ ...memo, format, entries: memo.entries.map(withoutText), turns } satisfies StoredMemo)
+  const turnSnapshots = memo.turnSnapshots?.map((turn) => ({ ...turn, entries: turn.entries.map(toStoredEntry) }))
+  const stored = { ...memo, format, entries: memo.entries.map(toStoredEntry), turnSnapshots }
+  return pack(renameKeys(stored, memoKeys.toStored) satisfies StoredMemo)
 }
 
 /** Finds the text of a stored value. */
-export type TextOf = (value: Stored<Value>) => string | undefined
+export type TextOf = (value: StoredValue) => string | undefined
 
-/** Puts texts back into stored values. Equal declarations and shared entries come out as one object. */
+/** Puts texts back into stored values. Equal declarations and shared entries come out as one object, to save heap. */
 export class Restorer {
-  readonly #sections = new LRUCache<string, Declared>({ maxSize: 2 ** 21, sizeCalculation: (_, key) => key.length })
-  readonly #entries = new LRUCache<string, Entry>({
-    max: 4096,
-    maxSize: 2 ** 24,
-    sizeCalculation: (entry, key) => key.length + (entry.text?.length ?? 0),
-  })
+  /** By their JSON. */
+  readonly #objects: LRUCache<string, Declared | Entry>
+
+  constructor(maxBytes: number) {
+    this.#objects = new LRUCache({
+      maxSize: maxBytes,
+      sizeCalculation: (object, json) => 300 + 2 * textWeight(json) + ("text" in object ? textWeight(object.text) : 0),
+    })
+  }
 
   /** Undefined if the text is missing or does not match its digest. */
-  value<V extends Value>(stored: Stored<V>, textOf: TextOf): V | undefined {
+  value<V extends StoredValue>(stored: V, textOf: TextOf): (V & Value) | undefined {
     const inline = stored.text && digest(stored.text) === stored.digest ? stored.text : undefined
     const text = stored.digest === "" ? null : (inline ?? textOf(stored))
     if (text === undefined) return undefined
-    return { ...stored, section: intern(this.#sections, stored.section, () => stored.section), text } as V
+    return { ...stored, section: this.#intern(stored.section, () => stored.section), text }
   }
 
-  entry(stored: Stored<Entry>, textOf: TextOf): Entry | undefined {
-    // An entry with a tick was computed by one session after a reset, so no other has its equal.
-    if (isPrivate(stored) || stored.tick !== 0) return this.value<Entry>(stored, textOf)
-    return intern(this.#entries, stored, () => this.value<Entry>(stored, textOf))
+  entry(stored: StoredEntry, textOf: TextOf): Entry | undefined {
+    const restore = (): Entry | undefined => this.value(renameKeys(stored, entryKeys.fromStored), textOf)
+    // What one session computed after a reset has no equal in any other.
+    return isPrivate(stored) || stored.tick !== 0 ? restore() : this.#intern(stored, restore)
   }
 
   /** An entry whose text is gone is left out, so that it is computed again. */
   memo(stored: StoredMemo, textOf: TextOf): Memo {
-    const restore = (entries: ReadonlyArray<Stored<Entry>>): Entry[] =>
+    const restore = (entries: readonly StoredEntry[]): Entry[] =>
       entries.flatMap((entry) => this.entry(entry, textOf) ?? [])
-    const { turns, format, ...rest } = stored
+    const { turnSnapshots, format, ...rest } = renameKeys(stored, memoKeys.fromStored)
     const restored = { ...rest, entries: restore(stored.entries) }
     const memo = format === undefined ? migrateMemo(restored) : restored
-    return turns ? { ...memo, turns: turns.map((turn) => ({ ...turn, entries: restore(turn.entries) })) } : memo
+    if (!turnSnapshots) return memo
+    return { ...memo, turnSnapshots: turnSnapshots.map((turn) => ({ ...turn, entries: restore(turn.entries) })) }
   }
-}
 
-function intern<T extends object, Made extends T | undefined>(
-  cache: LRUCache<string, T>,
-  stored: object,
-  make: () => Made,
-): T | Made {
-  const key = JSON.stringify(stored)
-  const found = cache.get(key)
-  if (found) return found
-  const made = make()
-  if (made) cache.set(key, made)
-  return made
+  #intern<Made extends Declared | Entry | undefined>(stored: object, make: () => Made): Made {
+    const json = JSON.stringify(stored)
+    const made = (this.#objects.get(json) as Made) ?? make()
+    if (made) this.#objects.set(json, made)
+    return made
+  }
 }

@@ -3,7 +3,7 @@ import type { BaselineItem, CheckpointItem, SentBlock, Value } from "@warmline/l
 import type { Entry, Memo } from "../stored.ts"
 
 // The migration from format 1, whose baselines held only values and were laid out again on every turn. Its layout is
-// frozen here, so that its conversations go on with the same bytes. Nothing in this file may change.
+// frozen here, so that its conversations go on with the same bytes. What this file produces may never change.
 
 const tiers = ["global", "group", "session"] as const
 const layers = ["identity", "instructions", "output", "examples", "context"]
@@ -64,7 +64,8 @@ export function migrateCheckpoint(item: Omit<CheckpointItem, "conversation">): C
 export function migrateMemo(memo: Memo): Memo {
   const isVouchedFor = ({ section, why }: Entry): boolean =>
     Boolean(section.uses) && why !== "inputs" && why !== "clear"
-  const inputs = memo.entries.filter(isVouchedFor).map(({ section, key }) => [section.name, key])
-  const isClearPending = memo.reset?.event === "clear" && memo.entries.some(({ tick }) => tick < (memo.resets.all ?? 0))
+  const inputs = memo.entries.filter(isVouchedFor).map(({ section, inputsDigest }) => [section.name, inputsDigest])
+  const isClearPending =
+    memo.reset?.event === "clear" && memo.entries.some(({ resetCount }) => resetCount < (memo.resets.all ?? 0))
   return { ...memo, format1Inputs: Object.fromEntries(inputs), clears: isClearPending ? 1 : undefined }
 }

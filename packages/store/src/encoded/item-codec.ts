@@ -47,7 +47,7 @@ export function restoreItem(
   restorer: Restorer,
 ): LogItem | undefined {
   const restore = ({ place, ...value }: StoredToldValue, sent: string | undefined): ToldValue | undefined =>
-    restorer.value<ToldValue>(value, () => (place ? sent?.slice(...place) : shared.get(value.digest)))
+    restorer.value(value, () => (place ? sent?.slice(...place) : shared.get(value.digest)))
 
   if (item.type === "reply") return item
   if (item.type === "checkpoint") {

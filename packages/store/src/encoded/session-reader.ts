@@ -1,20 +1,20 @@
 import { digest } from "@warmline/layout"
-import type { LogItem, Value } from "@warmline/ledger"
-import type { Opened, SessionState, Space } from "../store.ts"
-import { entriesOf, type Memo } from "../stored.ts"
+import type { LogItem } from "@warmline/ledger"
+import type { OpenResult, SessionState } from "../store.ts"
+import { type Entry, entriesOf, type Memo } from "../stored.ts"
 import type { SessionRow } from "./backend.ts"
 import { hasSharedText, isPrivate, type Restorer, type TextOf, unpack } from "./codec.ts"
 import { restoreItem, sharedDigests } from "./item-codec.ts"
-import { isItem, isMemo, type Stored } from "./schema.ts"
+import { isItem, isMemo, type StoredEntry, type StoredValue, storedEntriesOf } from "./schema.ts"
 import type { SharedTexts } from "./shared-texts.ts"
 
 /**
- * A memo that may have missed a clear, made to be computed again. A new epoch sees to that by itself, but on a
- * cluster the session's server can fail over alone.
+ * Makes every value of a memo out of date, since a failover may have lost a clear. Usually the invalidations get a new
+ * epoch in a failover, which has the same effect. But on a cluster, the session's server can fail over alone.
  */
-export function distrust(memo: Memo, epoch: string = memo.epoch): Memo {
-  const tick = memo.tick + 1
-  return memo.epoch === epoch ? { ...memo, epoch: "lost", tick, resets: { all: tick } } : memo
+export function markStale(memo: Memo, epoch: string = memo.epoch): Memo {
+  const resetCount = memo.resetCount + 1
+  return memo.epoch === epoch ? { ...memo, epoch: "lost", resetCount, resets: { all: resetCount } } : memo
 }
 
 /** A memo's private texts by digest. */
@@ -31,12 +31,10 @@ export class SessionReader {
   readonly faults = new Set<string>()
   /** A private text was neither in the row nor held already. */
   incomplete = false
-  readonly #space: Space
   readonly #texts: SharedTexts
   readonly #restorer: Restorer
 
-  constructor(space: Space, texts: SharedTexts, restorer: Restorer) {
-    this.#space = space
+  constructor(texts: SharedTexts, restorer: Restorer) {
     this.#texts = texts
     this.#restorer = restorer
   }
@@ -47,7 +45,7 @@ export class SessionReader {
     if (!stored) return undefined
     const own = privateTexts(earlier?.memo)
     for (const text of row.texts) own.set(digest(text), text)
-    const sharedText = await this.sharedTexts(entriesOf(stored))
+    const sharedText = await this.#sharedTexts(storedEntriesOf(stored))
     return this.#restorer.memo(stored, (value) => {
       if (!isPrivate(value)) return sharedText(value)
       if (!own.has(value.digest)) {
@@ -60,13 +58,17 @@ export class SessionReader {
 
   async state(row: SessionRow, earlier: SessionState | undefined, epoch: string): Promise<SessionState> {
     if (row.restarted) this.faults.add("the session")
-    if (earlier?.stamp === row.stamp) return earlier
+    if (earlier?.etag === row.etag) return earlier
     const memo = await this.memo(row, earlier)
     if (!memo && row.revision > 0) this.faults.add("the memo")
-    return { life: row.life, stamp: row.stamp, memo: memo && row.doubted ? distrust(memo, epoch) : memo }
+    return {
+      incarnationId: row.incarnationId,
+      etag: row.etag,
+      memo: memo && row.mayHaveLostWrites ? markStale(memo, epoch) : memo,
+    }
   }
 
-  async log({ log }: SessionRow): Promise<Opened["log"]> {
+  async log({ log }: SessionRow): Promise<OpenResult["log"]> {
     return log && { ...log, items: await this.items(log.items) }
   }
 
@@ -78,13 +80,18 @@ export class SessionReader {
     return items
   }
 
+  /** An entry that sessions share. Undefined if its text is gone. */
+  async entry(stored: StoredEntry): Promise<Entry | undefined> {
+    return this.#restorer.entry(stored, await this.#sharedTexts([stored]))
+  }
+
   /** Fetches the shared texts that these values point to. */
-  async sharedTexts(values: ReadonlyArray<Stored<Value>>): Promise<TextOf> {
+  async #sharedTexts(values: ReadonlyArray<StoredValue>): Promise<TextOf> {
     const texts = await this.#load(values.filter(hasSharedText).map((value) => value.digest))
     return (value) => (isPrivate(value) ? undefined : texts.get(value.digest))
   }
 
   #load(digests: readonly string[]): Promise<Map<string, string>> {
-    return this.#texts.load(this.#space, digests, () => this.faults.add("a shared text"))
+    return this.#texts.load(digests, () => this.faults.add("a shared text"))
   }
 }

@@ -1,16 +1,18 @@
 import { digest as digestOf } from "@warmline/layout"
 import { textWeight } from "@warmline/ledger"
 import { LRUCache } from "lru-cache"
-import type { Space } from "../store.ts"
-import { type Backend, lifetime } from "./backend.ts"
+import type { Namespace } from "../store.ts"
+import { backendNow, lifetime, type StoreBackend } from "./backend.ts"
 
-interface Copy {
+interface CachedText {
   /** Undefined until this process has read or computed it. */
   readonly text: string | undefined
   /** The store held something else under this digest, so it must be written, not just renewed. */
   readonly damaged?: boolean
   /** The latest renewal, which may still be on its way. */
-  kept?: { readonly at: number; readonly ttl: number; readonly era: number; readonly done: Promise<void> } | undefined
+  renewal?:
+    | { readonly at: number; readonly ttl: number; readonly generation: number; readonly done: Promise<void> }
+    | undefined
 }
 
 /**
@@ -19,39 +21,39 @@ interface Copy {
  * so within the last twentieth. So a text outlives every session that points to it.
  */
 export class SharedTexts {
-  readonly #backend: Backend
-  readonly #copies = new LRUCache<string, Copy>({
-    max: 4096,
-    maxSize: 2 ** 25,
-    sizeCalculation: (copy) => 1 + textWeight(copy.text),
-  })
-  #era = 0
+  readonly #backend: StoreBackend
+  readonly #namespace: Namespace
+  readonly #cache: LRUCache<string, CachedText>
+  /** Rises when the store may have lost data. A renewal from an earlier generation no longer counts. */
+  #generation = 0
 
-  constructor(backend: Backend) {
+  constructor(backend: StoreBackend, namespace: Namespace, maxBytes: number) {
     this.#backend = backend
+    this.#namespace = namespace
+    this.#cache = new LRUCache({ maxSize: maxBytes, sizeCalculation: ({ text }) => 500 + textWeight(text) })
   }
 
   /** Stops trusting that earlier renewals still hold, after a sign that the store lost data. */
-  doubt(): void {
-    this.#era++
+  distrustRenewals(): void {
+    this.#generation++
   }
 
   /** The texts that could be found. `onDamage` is called for each that does not match its digest. */
-  async load(space: Space, digests: Iterable<string>, onDamage: () => void): Promise<Map<string, string>> {
+  async load(digests: Iterable<string>, onDamage: () => void): Promise<Map<string, string>> {
     const texts = new Map<string, string>()
     const fetch = async (digest: string): Promise<void> => {
-      const text = await this.#backend.text(space, digest)
+      const text = await this.#backend.text(this.#namespace, digest)
       const sound = text !== undefined && digestOf(text) === digest
-      const copy = this.#copies.get(digest + space.name)
+      const cached = this.#cache.get(digest)
       const damaged = text !== undefined && !sound
-      const known = copy?.text ?? (sound ? text : undefined)
-      if (!sound || copy?.text === undefined) this.#copies.set(digest + space.name, { text: known, damaged })
+      const known = cached?.text ?? (sound ? text : undefined)
+      if (!sound || cached?.text === undefined) this.#cache.set(digest, { text: known, damaged })
       if (known !== undefined) texts.set(digest, known)
       if (damaged) onDamage()
     }
     const absent = new Set<string>()
     for (const digest of digests) {
-      const text = this.#copies.get(digest + space.name)?.text
+      const text = this.#cache.get(digest)?.text
       if (text === undefined) absent.add(digest)
       else texts.set(digest, text)
     }
@@ -60,40 +62,37 @@ export class SharedTexts {
   }
 
   /** Resolves once these texts are in the store for longer than a session. One that is gone is written again. */
-  async keep(
-    space: Space,
-    values: Iterable<{ readonly digest: string; readonly text?: string | null }>,
-  ): Promise<void> {
-    const now = this.#backend.now(space)
-    const ttl = lifetime(space.sessionTtl * 1.1)
+  async keep(values: Iterable<{ readonly digest: string; readonly text?: string | null }>): Promise<void> {
+    const now = backendNow(this.#backend, this.#namespace)
+    const ttl = lifetime(this.#namespace.sessionTtl * 1.1)
     // The cap of a minute is how soon a text that the server evicted is put back.
-    const trusted = Math.min(space.sessionTtl / 20, 60_000)
+    const trusted = Math.min(this.#namespace.sessionTtl / 20, 60_000)
     const renewals: Array<Promise<void>> = []
     for (const { digest, text } of values) {
-      let copy = this.#copies.get(digest + space.name)
-      if (!copy || (copy.text === undefined && text)) {
-        copy = { text: text ?? undefined, damaged: copy?.damaged ?? false }
-        this.#copies.set(digest + space.name, copy)
+      let cached = this.#cache.get(digest)
+      if (!cached || (cached.text === undefined && text)) {
+        cached = { text: text ?? undefined, damaged: cached?.damaged ?? false }
+        this.#cache.set(digest, cached)
       }
-      let { kept } = copy
-      if (kept?.era !== this.#era || kept.ttl < ttl || Math.abs(now - kept.at) >= trusted) {
-        kept = { at: now, ttl, era: this.#era, done: this.#renew(space, digest, copy, ttl) }
-        copy.kept = kept
+      let { renewal } = cached
+      if (renewal?.generation !== this.#generation || renewal.ttl < ttl || Math.abs(now - renewal.at) >= trusted) {
+        renewal = { at: now, ttl, generation: this.#generation, done: this.#renew(digest, cached, ttl) }
+        cached.renewal = renewal
       }
-      renewals.push(kept.done)
+      renewals.push(renewal.done)
     }
     await Promise.all(renewals)
   }
 
-  async #renew(space: Space, digest: string, copy: Copy, ttl: number): Promise<void> {
-    const rewrite = copy.damaged && copy.text !== undefined
+  async #renew(digest: string, cached: CachedText, ttl: number): Promise<void> {
+    const rewrite = cached.damaged && cached.text !== undefined
     try {
-      const there = await this.#backend.keepText(space, digest, ttl, rewrite ? copy.text : undefined)
-      if (!there && copy.text !== undefined) await this.#backend.keepText(space, digest, ttl, copy.text)
+      const there = await this.#backend.keepText(this.#namespace, digest, ttl, rewrite ? cached.text : undefined)
+      if (!there && cached.text !== undefined) await this.#backend.keepText(this.#namespace, digest, ttl, cached.text)
     } catch (error) {
-      copy.kept = undefined
+      cached.renewal = undefined
       throw error
     }
-    if (rewrite) this.#copies.set(digest + space.name, { ...copy, damaged: false })
+    if (rewrite) this.#cache.set(digest, { ...cached, damaged: false })
   }
 }

@@ -6,18 +6,18 @@ import * as Schema from "effect/Schema"
 import { LRUCache } from "lru-cache"
 import {
   announcementTtl,
+  type ChargedCache,
   type Invalidation,
   type Invalidations,
-  type Known,
+  type KnownState,
   maxInvalidations,
-  type SessionCache,
+  type Namespace,
   type SessionState,
-  type Space,
   type Store,
   sharedId,
 } from "../store.ts"
 import type { SharedEntry } from "../stored.ts"
-import { detach, sharedCacheShare, sharedWeight } from "../weight.ts"
+import { detach, sharedWeight } from "../weight.ts"
 import { RecordList } from "./record-list.ts"
 import { MemoryUsage } from "./usage.ts"
 
@@ -30,7 +30,7 @@ export interface MemoryStoreOptions {
   readonly maxBytes?: number
 }
 
-interface Held {
+interface StoredSession {
   state: SessionState
   expires: number
   log: readonly LogItem[]
@@ -38,16 +38,17 @@ interface Held {
   logId: number
   records: RecordList | undefined
   /** What each registry's cache of the session takes, oldest first. */
-  charges: ReadonlyArray<{ readonly cache: SessionCache; readonly bytes: number }>
-  readonly room: Room
+  charges: ReadonlyArray<{ readonly cache: ChargedCache; readonly bytes: number }>
+  readonly data: NamespaceData
   readonly key: string
 }
 
 /** One registry's sessions and invalidations. */
-interface Room {
-  readonly sessions: Map<string, Held>
-  /** Oldest first. */
-  readonly marks: Map<string, Invalidation>
+interface NamespaceData {
+  readonly sessions: Map<string, StoredSession>
+  /** By section and scope, oldest first. */
+  readonly invalidations: Map<string, Invalidation>
+  /** By section, the latest of those that were dropped for room. It now stands for the whole section. */
   readonly widened: Map<string, Invalidation>
   current: Invalidations
   readonly announced: Map<string, number>
@@ -57,9 +58,11 @@ const Bound = Schema.optional(Schema.Int.check(Schema.isGreaterThan(0)))
 const checkOptions = optionsGuard("memoryStore", Schema.Struct({ maxSessions: Bound, maxBytes: Bound }))
 const maxRecordBytes = 3_500_000
 const maxCaches = 8
+/** The share of `maxBytes` that is kept free for what is not weighed, such as invalidations. */
+export const memoryHeadroom = 1 / 16
 
 /** The weight of a session apart from its memo and log. */
-function overheadOf({ key, records, charges }: Held): number {
+function overheadOf({ key, records, charges }: StoredSession): number {
   return charges.reduce((sum, { bytes }) => sum + bytes, 900 + textWeight(key) + (records ? 250 + records.bytes : 0))
 }
 
@@ -67,207 +70,209 @@ function overheadOf({ key, records, charges }: Held): number {
 export function memoryStore(options: MemoryStoreOptions = {}): Store {
   checkOptions(options)
   const { maxSessions = 100_000, maxBytes = 512_000_000 } = options
-  const rooms = new Map<string, Room>()
+  const namespaces = new Map<string, NamespaceData>()
   const usage = new MemoryUsage()
   const offers = new LRUCache<string, { readonly shared: SharedEntry; readonly expires: number }>({
     maxSize: Math.ceil(maxBytes / 8),
     sizeCalculation: ({ shared }, key) => sharedWeight(shared, key),
   })
-  let stamps = 0
+  let lastId = 0
 
-  const byUse = new LRUCache<Held, Held>({
+  const byUse = new LRUCache<StoredSession, StoredSession>({
     maxSize: maxSessions,
     sizeCalculation: () => 1,
-    dispose: (held) => {
-      held.room.sessions.delete(held.key)
-      usage.bytes -= overheadOf(held)
-      usage.memo(held.state.memo, -1)
-      usage.items(held.log, -1)
-      for (const { cache } of held.charges) cache.drop(held.key, held.state.life)
+    dispose: (stored) => {
+      stored.data.sessions.delete(stored.key)
+      usage.bytes -= overheadOf(stored)
+      usage.memo(stored.state.memo, -1)
+      usage.items(stored.log, -1)
+      for (const { cache } of stored.charges) cache.drop(stored.key, stored.state.incarnationId)
     },
   })
 
   const trim = (): void => {
-    while (usage.bytes + offers.calculatedSize > maxBytes * (1 - sharedCacheShare) && byUse.size > 0) byUse.pop()
+    while (usage.bytes + offers.calculatedSize > maxBytes * (1 - memoryHeadroom) && byUse.size > 0) byUse.pop()
   }
   /** Trims after a session grew, and fails if even that session had to go. */
-  const fit = (held: Held): void => {
+  const fit = (stored: StoredSession): void => {
     trim()
-    if (byUse.has(held)) return
+    if (byUse.has(stored)) return
     const message = `One session is larger than the memory store's maxBytes of ${maxBytes}. Raise it.`
     throw new StoreError({ reason: "unavailable", message })
   }
-  const roomOf = ({ name }: Space): Room => {
-    let room = rooms.get(name)
-    if (!room) {
+  const dataOf = ({ name }: Namespace): NamespaceData => {
+    let data = namespaces.get(name)
+    if (!data) {
       const current = { epoch: randomUUID(), seq: 0, added: none }
-      room = { sessions: new Map(), marks: new Map(), widened: new Map(), current, announced: new Map() }
-      rooms.set(name, room)
+      data = { sessions: new Map(), invalidations: new Map(), widened: new Map(), current, announced: new Map() }
+      namespaces.set(name, data)
     }
-    return room
+    return data
   }
-  const find = (space: Space, key: string, now: number = space.now()): Held | undefined => {
-    const held = roomOf(space).sessions.get(key)
-    if (!held || now < held.expires) return held
-    byUse.delete(held)
+  const find = (namespace: Namespace, key: string, now: number = namespace.now()): StoredSession | undefined => {
+    const stored = dataOf(namespace).sessions.get(key)
+    if (!stored || now < stored.expires) return stored
+    byUse.delete(stored)
     return undefined
   }
-  const create = (room: Room, key: string, now: number): Held => {
-    for (let oldest = byUse.rvalues().next().value; oldest?.room === room && oldest.expires <= now; ) {
+  const create = (data: NamespaceData, key: string, now: number): StoredSession => {
+    for (let oldest = byUse.rvalues().next().value; oldest?.data === data && oldest.expires <= now; ) {
       byUse.delete(oldest)
       oldest = byUse.rvalues().next().value
     }
-    const life = `${room.current.epoch}.${++stamps}`
-    const state = { life, stamp: life, memo: undefined }
-    const held = {
+    const incarnationId = `${data.current.epoch}.${++lastId}`
+    const state = { incarnationId, etag: incarnationId, memo: undefined }
+    const stored = {
       state,
       expires: now,
       log: none,
-      logId: stamps,
+      logId: lastId,
       records: undefined,
       charges: none,
-      room,
+      data,
       key: detach(key),
     }
-    room.sessions.set(held.key, held)
-    byUse.set(held, held)
-    usage.bytes += overheadOf(held)
-    fit(held)
-    return held
+    data.sessions.set(stored.key, stored)
+    byUse.set(stored, stored)
+    usage.bytes += overheadOf(stored)
+    fit(stored)
+    return stored
   }
-  const invalidationsFor = ({ current, marks, widened }: Room, known: Known): Invalidations => {
+  const invalidationsFor = ({ current, invalidations, widened }: NamespaceData, known: KnownState): Invalidations => {
     const since = known.epoch === current.epoch ? known.seq : 0
     if (since >= current.seq) return current
-    return { ...current, added: [...widened.values(), ...marks.values()].filter(({ seq }) => seq > since) }
+    return { ...current, added: [...widened.values(), ...invalidations.values()].filter(({ seq }) => seq > since) }
   }
-  const sessions = (space: Space, start: string): string[] =>
-    [...roomOf(space).sessions.keys()].filter((key) => key.startsWith(start) && find(space, key))
-  const remove = (space: Space, key: string): void => {
-    const held = find(space, key)
-    if (held) byUse.delete(held)
+  const sessions = (namespace: Namespace, start: string): string[] =>
+    [...dataOf(namespace).sessions.keys()].filter((key) => key.startsWith(start) && find(namespace, key))
+  const remove = (namespace: Namespace, key: string): void => {
+    const stored = find(namespace, key)
+    if (stored) byUse.delete(stored)
   }
 
   return {
-    maxBytes,
     budget: {
-      charge(space, key, life, cache, bytes) {
-        const held = roomOf(space).sessions.get(key)
-        if (held?.state.life !== life) return cache.drop(key, life)
-        const charges = held.charges.filter((charge) => charge.cache !== cache).concat({ cache, bytes })
-        if (charges.length > maxCaches) charges.shift()?.cache.drop(key, life)
-        usage.bytes -= overheadOf(held)
-        held.charges = charges
-        usage.bytes += overheadOf(held)
+      charge(namespace, key, incarnationId, cache, bytes) {
+        const stored = dataOf(namespace).sessions.get(key)
+        if (stored?.state.incarnationId !== incarnationId) return cache.drop(key, incarnationId)
+        const charges = stored.charges.filter((charge) => charge.cache !== cache).concat({ cache, bytes })
+        if (charges.length > maxCaches) charges.shift()?.cache.drop(key, incarnationId)
+        usage.bytes -= overheadOf(stored)
+        stored.charges = charges
+        usage.bytes += overheadOf(stored)
         trim()
       },
     },
-    open(space, key, known) {
-      const now = space.now()
-      const held = find(space, key, now) ?? create(roomOf(space), key, now)
-      byUse.get(held)
-      held.expires = now + space.sessionTtl
-      const { state } = held
-      const invalidations = invalidationsFor(held.room, known)
+    open(namespace, key, known) {
+      const now = namespace.now()
+      const stored = find(namespace, key, now) ?? create(dataOf(namespace), key, now)
+      byUse.get(stored)
+      stored.expires = now + namespace.sessionTtl
+      const { state } = stored
+      const invalidations = invalidationsFor(stored.data, known)
       if (known.cursor === undefined) return { state, invalidations }
-      const seen = itemsBefore(held, known.cursor)
-      const log = { items: held.log.slice(seen), cursor: `${held.logId}:${held.log.length}`, whole: seen === undefined }
+      const seen = itemsBefore(stored, known.cursor)
+      const log = {
+        items: stored.log.slice(seen),
+        cursor: `${stored.logId}:${stored.log.length}`,
+        whole: seen === undefined,
+      }
       return { state, invalidations, log }
     },
-    peek(space, key, options) {
-      const held = find(space, key)
-      return held && { life: held.state.life, memo: held.state.memo, items: options?.log ? [...held.log] : undefined }
+    peek(namespace, key, options) {
+      const stored = find(namespace, key)
+      return (
+        stored && {
+          incarnationId: stored.state.incarnationId,
+          memo: stored.state.memo,
+          items: options?.log ? [...stored.log] : undefined,
+        }
+      )
     },
-    commit(space, key, base, memo) {
-      const held = find(space, key)
-      if (held?.state.stamp !== base.stamp) return undefined
+    commit(namespace, key, base, memo) {
+      const stored = find(namespace, key)
+      if (stored?.state.etag !== base.etag) return undefined
       usage.memo(memo, 1)
-      usage.memo(held.state.memo, -1)
-      held.state = { life: base.life, stamp: `${held.room.current.epoch}.${++stamps}`, memo }
-      fit(held)
-      return held.state
+      usage.memo(stored.state.memo, -1)
+      stored.state = { incarnationId: base.incarnationId, etag: `${stored.data.current.epoch}.${++lastId}`, memo }
+      fit(stored)
+      return stored.state
     },
-    append(space, key, life, items) {
-      const held = find(space, key)
-      if (held?.state.life !== life) return false
-      held.log = extend(held.log, items)
+    append(namespace, key, incarnationId, items) {
+      const stored = find(namespace, key)
+      if (stored?.state.incarnationId !== incarnationId) return false
+      stored.log = stored.log.concat(items)
       usage.items(items, 1)
-      fit(held)
+      fit(stored)
       return true
     },
-    replaceLog(space, key, life, cursor, items) {
-      const held = find(space, key)
-      const replaced = held && itemsBefore(held, cursor)
-      if (held?.state.life !== life || replaced === undefined) return false
+    replaceLog(namespace, key, incarnationId, cursor, items) {
+      const stored = find(namespace, key)
+      const replaced = stored && itemsBefore(stored, cursor)
+      if (stored?.state.incarnationId !== incarnationId || replaced === undefined) return false
       usage.items(items, 1)
-      usage.items(held.log.slice(0, replaced), -1)
-      held.log = items.concat(held.log.slice(replaced))
-      held.logId = ++stamps
-      fit(held)
+      usage.items(stored.log.slice(0, replaced), -1)
+      stored.log = items.concat(stored.log.slice(replaced))
+      stored.logId = ++lastId
+      fit(stored)
       return true
     },
-    shared: (space, keys) => keys.map((key) => offered(space, key)),
-    share(space, key, offer, ttl, replaces) {
-      const held = offered(space, key)
-      if (held && (!replaces || sharedId(held) !== sharedId(replaces))) return held
-      offers.set(JSON.stringify([space.name, key]), { shared: offer, expires: space.now() + ttl })
+    shared: (namespace, keys) => keys.map((key) => offered(namespace, key)),
+    share(namespace, key, offer, ttl, replaces) {
+      const holder = offered(namespace, key)
+      if (holder && (!replaces || sharedId(holder) !== sharedId(replaces))) return holder
+      offers.set(JSON.stringify([namespace.name, key]), { shared: offer, expires: namespace.now() + ttl })
       trim()
       return offer
     },
-    invalidate(space, section, scope) {
-      const room = roomOf(space)
-      const seq = room.current.seq + 1
+    invalidate(namespace, section, scope) {
+      const data = dataOf(namespace)
+      const seq = data.current.seq + 1
       const key = JSON.stringify([section, scope])
-      room.current = { ...room.current, seq }
-      room.marks.delete(key)
-      room.marks.set(key, { section, scope, seq })
-      if (room.marks.size <= maxInvalidations) return
-      const [oldestKey, oldest] = room.marks.entries().next().value as [string, Invalidation]
-      room.marks.delete(oldestKey)
-      room.widened.set(oldest.section, { ...oldest, scope: "" })
+      data.current = { ...data.current, seq }
+      data.invalidations.delete(key)
+      data.invalidations.set(key, { section, scope, seq })
+      if (data.invalidations.size <= maxInvalidations) return
+      const [oldestKey, oldest] = data.invalidations.entries().next().value as [string, Invalidation]
+      data.invalidations.delete(oldestKey)
+      data.widened.set(oldest.section, { ...oldest, scope: "" })
     },
-    announce(space, ids) {
-      const { announced } = roomOf(space)
-      const now = space.now()
+    announce(namespace, ids) {
+      const { announced } = dataOf(namespace)
+      const now = namespace.now()
       for (const id of ids) announced.set(id, now)
       for (const [id, time] of announced) if (now - time > announcementTtl) announced.delete(id)
       return { times: Object.fromEntries(announced) }
     },
     remove,
-    erase(space, start) {
-      const keys = sessions(space, start)
-      for (const key of keys) remove(space, key)
+    erase(namespace, start) {
+      const keys = sessions(namespace, start)
+      for (const key of keys) remove(namespace, key)
       return keys.length
     },
     sessions,
-    record(space, batches) {
-      for (const { session, life, records } of batches) {
-        const held = find(space, session)
-        if (held?.state.life !== life) continue
-        usage.bytes -= overheadOf(held)
-        held.records ??= new RecordList()
-        for (const record of records) held.records.add(record, Math.min(maxRecordBytes, maxBytes / 8))
-        usage.bytes += overheadOf(held)
+    record(namespace, batches) {
+      for (const { session, incarnationId, records } of batches) {
+        const stored = find(namespace, session)
+        if (stored?.state.incarnationId !== incarnationId) continue
+        usage.bytes -= overheadOf(stored)
+        stored.records ??= new RecordList()
+        for (const record of records) stored.records.add(record, Math.min(maxRecordBytes, maxBytes / 8))
+        usage.bytes += overheadOf(stored)
       }
       trim()
     },
-    records: (space, key) => find(space, key)?.records?.list() ?? none,
+    records: (namespace, key) => find(namespace, key)?.records?.list() ?? none,
   }
 
-  function offered(space: Space, key: string): SharedEntry | undefined {
-    const offer = offers.get(JSON.stringify([space.name, key]))
-    return offer && space.now() < offer.expires ? offer.shared : undefined
+  function offered(namespace: Namespace, key: string): SharedEntry | undefined {
+    const offer = offers.get(JSON.stringify([namespace.name, key]))
+    return offer && namespace.now() < offer.expires ? offer.shared : undefined
   }
 }
 
 /** How many items a cursor has passed, or undefined if it belongs to another log. */
-function itemsBefore({ logId }: Held, cursor: string): number | undefined {
+function itemsBefore({ logId }: StoredSession, cursor: string): number | undefined {
   const [id, read] = cursor.split(":")
   return id === String(logId) ? Number(read) : undefined
-}
-
-/** Adds to a list that the store owns. The first items are copied, which leaves no spare capacity in an idle session. */
-function extend<T>(list: readonly T[], items: readonly T[]): T[] {
-  if (list === none) return items.slice()
-  for (const item of items) (list as T[]).push(item)
-  return list as T[]
 }

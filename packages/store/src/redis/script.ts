@@ -3,6 +3,8 @@ import { announcedFor, maxInvalidations, maxRecords } from "../store.ts"
 
 // One script does everything. A call runs any number of steps, and each step touches its own declared key alone, so
 // steps can be merged on one server and sent apart on a cluster. docs/stores.md lists the fields.
+// Three of them have other names in TypeScript: `life` is `incarnationId`, `stamp` is `etag`, and `pins` is
+// `sharedTextRefs`.
 
 const common = `
 local format = ${format}

@@ -1,11 +1,19 @@
 import { InvalidInputError } from "@warmline/errors"
 import { chunksOf } from "effect/Array"
-import { type Backend, lifetime, nonce, type SharedRow } from "../encoded/backend.ts"
-import { EncodedStore, type PersistentStore } from "../encoded/persistent-store.ts"
+import {
+  type InvalidationsRow,
+  lifetime,
+  nonce,
+  type OpenRequest,
+  type SessionRow,
+  type SharedRow,
+  type StoreBackend,
+} from "../encoded/backend.ts"
+import { createStore, type PersistentStore } from "../encoded/persistent-store.ts"
 import { parseSessionKey, sessionKey } from "../session-key.ts"
-import { defaultTimeout, type Space } from "../store.ts"
-import { type Client, Link, unavailable } from "./link.ts"
+import { defaultTimeout, type Namespace } from "../store.ts"
 import { scan } from "./scan.ts"
+import { type Client, ScriptRunner, unavailable } from "./script-runner.ts"
 
 /**
  * Keeps sessions in Redis or Valkey 7 or later, on your ioredis client or cluster client.
@@ -15,7 +23,7 @@ export function redisStore(client: Client): PersistentStore {
   if (typeof client?.call !== "function" || typeof client.status !== "string") {
     throw new InvalidInputError({ message: "redisStore needs an ioredis client, as in redisStore(new Redis(url))." })
   }
-  return new EncodedStore(redisBackend(client))
+  return createStore(redisBackend(client))
 }
 
 const root = "warmline:"
@@ -29,22 +37,15 @@ interface Keys {
   readonly text: string
 }
 
-const spaces = new WeakMap<Space, Keys>()
-
-function keys(space: Space): Keys {
-  let found = spaces.get(space)
-  if (!found) {
-    const base = root + sessionKey([space.name])
-    found = {
-      invalidations: `${base}i`,
-      declarations: `${base}d`,
-      session: `${base}s/`,
-      shared: `${base}e/`,
-      text: `${base}t/`,
-    }
-    spaces.set(space, found)
+function keys(namespace: Namespace): Keys {
+  const base = root + sessionKey([namespace.name])
+  return {
+    invalidations: `${base}i`,
+    declarations: `${base}d`,
+    session: `${base}s/`,
+    shared: `${base}e/`,
+    text: `${base}t/`,
   }
-  return found
 }
 
 /** An integer reply. A client with `stringNumbers` gives it as a string. */
@@ -56,160 +57,209 @@ type OpenReply = [string, string, Int, Maybe, string[], Int, string, Maybe, stri
 
 const yes = (reply: Int): boolean => Number(reply) === 1
 const flag = (on: boolean): string => (on ? "1" : "0")
-const ttlOf = (space: Space): string => String(lifetime(space.sessionTtl))
+const ttlOf = (namespace: Namespace): string => String(lifetime(namespace.sessionTtl))
 const sharedRow = (pair: Pair): SharedRow | undefined => (pair ? { id: pair[0], entry: pair[1] } : undefined)
 
-function redisBackend(client: Client): Backend {
-  const links = new Map<number, Link>()
-  const link = (space?: Space): Link => {
-    const timeout = space?.timeout ?? defaultTimeout
-    const found = links.get(timeout) ?? new Link(client, timeout)
-    links.set(timeout, found)
+function redisBackend(client: Client): StoreBackend {
+  const runners = new Map<number, ScriptRunner>()
+  const runner = (namespace?: Namespace): ScriptRunner => {
+    const timeout = namespace?.timeout ?? defaultTimeout
+    const found = runners.get(timeout) ?? new ScriptRunner(client, timeout)
+    runners.set(timeout, found)
     return found
   }
-  const onSession = <Reply>(name: string, space: Space, session: string, args?: string[]): Promise<Reply> =>
-    link(space).run(name, keys(space).session + session, args)
+  const onSession = <Reply>(name: string, namespace: Namespace, session: string, args?: string[]): Promise<Reply> =>
+    runner(namespace).run(name, keys(namespace).session + session, args)
+
+  async function openSession(namespace: Namespace, session: string, request: OpenRequest): Promise<SessionRow> {
+    const { version, renew, cursor } = request
+    const args = [nonce(), ttlOf(namespace), flag(renew), version.incarnationId, version.etag, String(version.revision)]
+    if (cursor !== undefined) args.push(cursor)
+    const reply = await onSession<OpenReply>("open", namespace, session, args)
+    const [
+      incarnationId,
+      etag,
+      revision,
+      memo,
+      texts,
+      mayHaveLostWrites,
+      sharedTextRefs,
+      position,
+      items,
+      restarted,
+      whole,
+    ] = reply
+    return {
+      incarnationId,
+      etag,
+      revision: Number(revision),
+      memo: memo ?? undefined,
+      texts,
+      mayHaveLostWrites: yes(mayHaveLostWrites),
+      sharedTextRefs: sharedTextRefs.match(/\S+/g) ?? [],
+      log: position === null ? undefined : { items, cursor: position, whole: yes(whole) },
+      restarted: yes(restarted),
+    }
+  }
+
+  async function readInvalidations(namespace: Namespace, request: OpenRequest): Promise<InvalidationsRow> {
+    const { invalidations: known, renew } = request
+    const key = keys(namespace).invalidations
+    const args = [ttlOf(namespace), flag(renew), known.epoch, String(known.seq)]
+    const reply = runner(namespace).read<[string, Int, string[], Int]>(`${key} ${args}`, "changes", key, [
+      nonce(),
+      ...args,
+    ])
+    const [epoch, seq, members, restarted] = await reply
+    const added = chunksOf(members, 2).map(([member, score]) => {
+      const [section = "", scope = ""] = parseSessionKey(member)
+      return { section, scope, seq: Number(score) }
+    })
+    return { epoch, seq: Number(seq), added, restarted: yes(restarted) }
+  }
 
   return {
     now: () => Date.now(),
 
-    async unchanged(space, session, stamp, known) {
-      const key = keys(space).invalidations
+    async isUnchanged(namespace, session, etag, known) {
+      const key = keys(namespace).invalidations
       const [head, current] = await Promise.all([
-        link(space).read(key, "head", key),
-        onSession("stamp", space, session),
+        runner(namespace).read(key, "head", key),
+        onSession("stamp", namespace, session),
       ])
-      return current === stamp && head === known.epoch + known.seq
+      return current === etag && head === known.epoch + known.seq
     },
 
-    async open(space, session, held, renew, cursor) {
-      const args = [nonce(), ttlOf(space), flag(renew), held.life, held.stamp, String(held.revision)]
-      if (cursor !== undefined) args.push(cursor)
-      const reply = await onSession<OpenReply>("open", space, session, args)
-      const [life, stamp, revision, memo, texts, doubted, pins, position, items, restarted, whole] = reply
-      return {
-        life,
-        stamp,
-        revision: Number(revision),
-        memo: memo ?? undefined,
-        texts,
-        doubted: yes(doubted),
-        pins: pins.match(/\S+/g) ?? [],
-        log: position === null ? undefined : { items, cursor: position, whole: yes(whole) },
-        restarted: yes(restarted),
-      }
+    async open(namespace, key, request) {
+      const [session, invalidations] = await Promise.all([
+        openSession(namespace, key, request),
+        readInvalidations(namespace, request),
+      ])
+      return { session, invalidations }
     },
 
-    async invalidations(space, known, renew) {
-      const key = keys(space).invalidations
-      const args = [ttlOf(space), flag(renew), known.epoch, String(known.seq)]
-      const reply = link(space).read<[string, Int, string[], Int]>(`${key} ${args}`, "changes", key, [nonce(), ...args])
-      const [epoch, seq, members, restarted] = await reply
-      const added = chunksOf(members, 2).map(([member, score]) => {
-        const [section = "", scope = ""] = parseSessionKey(member)
-        return { section, scope, seq: Number(score) }
-      })
-      return { epoch, seq: Number(seq), added, restarted: yes(restarted) }
-    },
-
-    async commit(space, session, stamp, { memo, texts }) {
-      const args = [nonce(), stamp, memo]
+    async commit(namespace, session, etag, { memo, texts }) {
+      const args = [nonce(), etag, memo]
       for (const [digest, text] of texts) args.push(digest, text ?? "")
-      const reply = await onSession<[string, Int] | null>("commit", space, session, args)
-      return reply ? { stamp: reply[0], revision: Number(reply[1]) } : undefined
+      const reply = await onSession<[string, Int] | null>("commit", namespace, session, args)
+      return reply ? { etag: reply[0], revision: Number(reply[1]) } : undefined
     },
 
-    append: (space, session, life, { items, pins }) =>
-      onSession<Int>("append", space, session, [life, pins.join(" "), ...items]).then(yes),
+    append: (namespace, session, incarnationId, { items, sharedTextRefs }) =>
+      onSession<Int>("append", namespace, session, [incarnationId, sharedTextRefs.join(" "), ...items]).then(yes),
 
-    replaceLog: (space, session, life, cursor, { items, pins }) =>
-      onSession<Int>("replace", space, session, [nonce(), life, cursor, pins.join(" "), ...items]).then(yes),
+    replaceLog: (namespace, session, incarnationId, cursor, { items, sharedTextRefs }) =>
+      onSession<Int>("replace", namespace, session, [
+        nonce(),
+        incarnationId,
+        cursor,
+        sharedTextRefs.join(" "),
+        ...items,
+      ]).then(yes),
 
-    shared(space, name) {
-      const key = keys(space).shared + sessionKey([name])
-      return link(space).read<Pair>(key, "shared", key).then(sharedRow)
+    shared(namespace, name) {
+      const key = keys(namespace).shared + sessionKey([name])
+      return runner(namespace).read<Pair>(key, "shared", key).then(sharedRow)
     },
 
-    share(space, name, { id, entry }, ttl, replaces) {
-      const key = keys(space).shared + sessionKey([name])
-      return link(space)
+    share(namespace, name, { id, entry }, ttl, replaces) {
+      const key = keys(namespace).shared + sessionKey([name])
+      return runner(namespace)
         .run<Pair>("share", key, [id, entry, String(ttl), replaces])
         .then(sharedRow)
     },
 
-    async text(space, digest) {
-      const key = keys(space).text + digest
-      return (await link(space).read<Maybe>(key, "text", key)) ?? undefined
+    async text(namespace, digest) {
+      const key = keys(namespace).text + digest
+      return (await runner(namespace).read<Maybe>(key, "text", key)) ?? undefined
     },
 
-    keepText: (space, digest, ttl, text) =>
-      link(space)
-        .run<Int>("keep", keys(space).text + digest, text ? [String(ttl), text] : [String(ttl)])
+    keepText: (namespace, digest, ttl, text) =>
+      runner(namespace)
+        .run<Int>("keep", keys(namespace).text + digest, text ? [String(ttl), text] : [String(ttl)])
         .then(yes),
 
-    async invalidate(space, section, scope) {
-      await link(space).run("invalidate", keys(space).invalidations, [
+    async invalidate(namespace, section, scope) {
+      await runner(namespace).run("invalidate", keys(namespace).invalidations, [
         nonce(),
-        ttlOf(space),
+        ttlOf(namespace),
         sessionKey([section, scope]),
       ])
     },
 
-    async announce(space, ids) {
-      const args = [String(space.now()), ...ids]
-      const [pairs, clock] = await link(space).run<[string[], Int | null]>("announce", keys(space).declarations, args)
+    async announce(namespace, ids) {
+      const args = [String(namespace.now()), ...ids]
+      const [pairs, clock] = await runner(namespace).run<[string[], Int | null]>(
+        "announce",
+        keys(namespace).declarations,
+        args,
+      )
       const times = Object.fromEntries(chunksOf(pairs, 2).map(([id, time]) => [id, Number(time)]))
       return { times, clock: clock === null ? undefined : Number(clock) }
     },
 
-    // Other writes are fenced by a stamp or a life. A removal is unconditional, so it carries a deadline on the
+    // Other writes are fenced by an etag or an incarnation id. A removal is unconditional, so it carries a deadline on the
     // server's clock: one that arrives after its caller was told of a failure does nothing.
-    async remove(space, session) {
+    async remove(namespace, session) {
       // The caller is still waiting if it hears that the removal was late, so this process had stalled.
       for (let attempt = 0; attempt < removeAttempts; attempt++) {
-        const now = await onSession<Int | null>("clock", space, session)
+        const now = await onSession<Int | null>("clock", namespace, session)
         if (now === null) return false
-        const reply = await onSession<Int>("remove", space, session, [String(Number(now) + link(space).deadline)])
+        const reply = await onSession<Int>("remove", namespace, session, [
+          String(Number(now) + runner(namespace).deadline),
+        ])
         if (reply !== "late") return yes(reply)
       }
       throw unavailable("the removal kept arriving after its deadline.")
     },
 
-    async sessions(space, prefix) {
-      const { session } = keys(space)
+    async sessions(namespace, prefix) {
+      const { session } = keys(namespace)
       const found = new Set<string>()
-      await scan(client, link(space), session + prefix, (key) => found.add(key.slice(session.length)))
+      await scan(client, runner(namespace), session + prefix, (key) => found.add(key.slice(session.length)))
       return [...found]
     },
 
-    async record(space, writes) {
+    async record(namespace, writes) {
       await Promise.all(
-        writes.map(({ session, life, records }) => onSession("record", space, session, [nonce(), life, ...records])),
+        writes.map(({ session, incarnationId, records }) =>
+          onSession("record", namespace, session, [nonce(), incarnationId, ...records]),
+        ),
       )
     },
 
-    async records(space, session) {
+    async records(namespace, session) {
       const records: string[] = []
       let after = "0"
       do {
-        const [next, page] = await onSession<[Int, string[]]>("records", space, session, [after])
+        const [next, page] = await onSession<[Int, string[]]>("records", namespace, session, [after])
         records.push(...page)
         after = String(next)
       } while (after !== "0")
       return records
     },
 
-    async peek(space, session, withLog) {
-      const reply = await onSession<PeekReply | null>("peek", space, session, [flag(withLog)])
+    async peek(namespace, session, withLog) {
+      const reply = await onSession<PeekReply | null>("peek", namespace, session, [flag(withLog)])
       if (!reply) return undefined
-      const [life, memo, texts, items, doubted, ...counts] = reply
+      const [incarnationId, memo, texts, items, mayHaveLostWrites, ...counts] = reply
       const [ttl = 0, expiresIn = 0, logItems = 0, records = 0] = counts.map(Number)
-      return { life, memo: memo ?? undefined, texts, items, doubted: yes(doubted), ttl, expiresIn, logItems, records }
+      return {
+        incarnationId,
+        memo: memo ?? undefined,
+        texts,
+        items,
+        mayHaveLostWrites: yes(mayHaveLostWrites),
+        ttl,
+        expiresIn,
+        logItems,
+        records,
+      }
     },
 
     async registries() {
       const names = new Set<string>()
-      await scan(client, link(), root, (key) => {
+      await scan(client, runner(), root, (key) => {
         const [name] = parseSessionKey(key.slice(root.length))
         if (name) names.add(name)
       })

@@ -1,4 +1,4 @@
-/** `space` is a registry's name as `sessionKey` spells it. Texts are blobs, so that a NUL does not cut one short. */
+/** `namespace` is a registry's name as `sessionKey` spells it. Texts are blobs, so that a NUL does not cut one short. */
 export const tables = `
 CREATE TABLE IF NOT EXISTS sessions (
   id INTEGER PRIMARY KEY, space TEXT NOT NULL, key TEXT NOT NULL, life TEXT NOT NULL, stamp TEXT NOT NULL,

@@ -3,31 +3,40 @@ import type { AuditRecord } from "@warmline/audit"
 import type { Tier } from "@warmline/layout"
 import { digest } from "@warmline/layout"
 import type { LogItem } from "@warmline/ledger"
-import type { Entry, Known, Memo, Opened, SessionState, Space, Store } from "@warmline/store"
+import type { Entry, KnownState, Memo, Namespace, OpenResult, SessionState, Store } from "@warmline/store"
 
 /** Two workers' handles on the same data, and a registry that has none yet. */
 export interface Setting {
   readonly a: Store
   readonly b: Store
-  readonly space: Space
+  readonly namespace: Namespace
 }
 
 export type Cases = Readonly<Record<string, (setting: Setting) => Promise<void>>>
 
-export const cold: Known = { state: undefined, epoch: "", seq: 0 }
+export const cold: KnownState = { state: undefined, epoch: "", seq: 0 }
 
 /** What a caller knows after this read. */
-export function after({ state, invalidations: { epoch, seq }, log }: Opened): Known {
+export function after({ state, invalidations: { epoch, seq }, log }: OpenResult): KnownState {
   return { state, epoch, seq, cursor: log?.cursor }
 }
 
 export function entry(name: string, text: string | null, tier: Tier = "session"): Entry {
   const section = { name, tier, layer: "context", order: 0, version: 0 } as const
-  return { section, text, digest: text === null ? "" : digest(text), key: "", at: 1, why: "new", tick: 0, seq: 0 }
+  return {
+    section,
+    text,
+    digest: text === null ? "" : digest(text),
+    inputsDigest: "",
+    at: 1,
+    why: "new",
+    resetCount: 0,
+    seq: 0,
+  }
 }
 
 export function memo(...entries: Entry[]): Memo {
-  return { epoch: "epoch", family: "family", tick: 0, resets: {}, entries }
+  return { epoch: "epoch", forkRootKey: "family", resetCount: 0, resets: {}, entries }
 }
 
 export function reply(id: string): LogItem {
@@ -35,7 +44,12 @@ export function reply(id: string): LogItem {
 }
 
 export function baseline(...entries: Entry[]): LogItem {
-  const values = entries.map(({ section, text, digest, key }) => ({ section, text, digest, inputs: key }))
+  const values = entries.map(({ section, text, digest, inputsDigest }) => ({
+    section,
+    text,
+    digest,
+    inputs: inputsDigest,
+  }))
   const blocks = entries.flatMap(({ section: { tier }, text }) =>
     text === null ? [] : [{ tier, text: `<${text}>`, digest: digest(`<${text}>`) }],
   )
@@ -52,9 +66,9 @@ export function same(actual: unknown, expected: unknown): void {
 }
 
 /** Gives a session this memo. */
-export async function write(store: Store, space: Space, session: string, value: Memo): Promise<SessionState> {
-  const { state } = await store.open(space, session, cold)
-  const next = await store.commit(space, session, state, value)
+export async function write(store: Store, namespace: Namespace, session: string, value: Memo): Promise<SessionState> {
+  const { state } = await store.open(namespace, session, cold)
+  const next = await store.commit(namespace, session, state, value)
   assert.ok(next, "a commit on the current state was refused")
   return next
 }

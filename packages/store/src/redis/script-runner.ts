@@ -2,9 +2,10 @@ import { hash } from "node:crypto"
 import timers from "node:timers"
 import { StoreError } from "@warmline/errors"
 import slotOf from "cluster-key-slot"
+import * as Effect from "effect/Effect"
 import type { Cluster } from "ioredis"
 import { newerFormat } from "../encoded/backend.ts"
-import { startDeadline } from "../store-call.ts"
+import { awaitDeadline } from "../store-call.ts"
 import { script } from "./script.ts"
 
 /** ioredis's `Redis`, a name that its first 5.x releases do not export. */
@@ -39,7 +40,7 @@ export function unavailable(why: string, cause?: unknown): StoreError {
  * under a deadline. Nothing more is handed to a server that has missed one until it answers, so an outage fails turns
  * at once and nothing piles up in the client.
  */
-export class Link {
+export class ScriptRunner {
   /** How long one command may take, in milliseconds. */
   readonly deadline: number
   readonly #client: Client
@@ -91,7 +92,7 @@ export class Link {
         this.#holdBack(address, reply)
         reject(unavailable(`no answer within ${this.deadline} ms.`))
       }
-      const cancel = startDeadline(this.deadline, expire, timers)
+      const cancel = Effect.runCallback(Effect.map(awaitDeadline(this.deadline), expire))
       const settle = (): void => {
         state = "settled"
         cancel()
