@@ -464,6 +464,9 @@ importers:
       '@warmline/layout':
         specifier: workspace:*
         version: link:../layout
+      '@warmline/ledger':
+        specifier: workspace:*
+        version: link:../ledger
       '@warmline/models':
         specifier: workspace:*
         version: link:../models

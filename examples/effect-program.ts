@@ -4,8 +4,8 @@
 import { Console, Context, Effect, Layer, Ref } from "effect"
 import OpenAI from "openai"
 import { toResponseInputItems } from "openai/lib/responses/ResponseInputItems"
-import { type Registry, registryLayer } from "warmline/effect"
-import { formatReceipt, prepare } from "warmline/openai"
+import { prepare, type Registry, registryLayer } from "warmline/effect"
+import { formatReceipt } from "warmline/openai"
 import { type Connection, connection, handbook } from "./offline.ts"
 
 type Ctx = { user: string }
@@ -39,9 +39,9 @@ export const program = Effect.fn("program")(
     const ask = Effect.fn("ask")(function* (content: string) {
       input.push({ role: "user", content })
       const params = { model: "gpt-5.6-sol", input }
-      const call = yield* Effect.tryPromise((signal) => prepare(session, { user: "ada" }, params, { signal }))
+      const call = yield* prepare(session, { user: "ada" }, params)
       const response = yield* Effect.tryPromise((signal) => client.responses.create(call.params, { signal }))
-      const receipt = yield* Effect.tryPromise(() => call.settle(response))
+      const receipt = yield* call.settle(response)
       input.push(...toResponseInputItems(response.output))
       yield* Console.log(`${content} ${response.output_text} [${formatReceipt(receipt)}]`)
     })

@@ -69,3 +69,12 @@ test("failures are typed errors, and the registry closes with its scope", () =>
       "ClosedError",
     ])
   }))
+
+test("two registries in one app's layers have their own sections", async () => {
+  const [A, B] = ["a", "b"].map((name) => Context.Service(`test/${name}`))
+  const layerOf = (service, name) =>
+    registryLayer(service, { name }, (registry) => registry.register({ name, text: name }))
+  const names = Effect.map(Effect.all([A, B]), (all) => all.map((one) => one.sections().map(({ name }) => name)))
+  const layer = Layer.merge(layerOf(A, "a"), layerOf(B, "b"))
+  expect(await Effect.runPromise(Effect.provide(names, layer))).toEqual([["a"], ["b"]])
+})

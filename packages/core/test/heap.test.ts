@@ -1,11 +1,14 @@
 import { execFile } from "node:child_process"
 import crypto from "node:crypto"
+import { mkdtempSync, rmSync } from "node:fs"
 import { syncBuiltinESMExports } from "node:module"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { promisify } from "node:util"
-import { sharedCacheShare } from "@warmline/store"
+import { memoryHeadroom } from "@warmline/store"
 import { onSources } from "@warmline/test-support/processes"
-import { expect, test, vi } from "vitest"
+import { expect, onTestFinished, test, vi } from "vitest"
 import { createRegistry, memoryStore } from "warmline"
 
 vi.setConfig({ testTimeout: 120_000 })
@@ -29,7 +32,7 @@ test.each([
 ])("the memory store keeps to maxBytes of real heap: %s", async (workload) => {
   const maxBytes = 12_000_000
   const heap = await heapOf(workload, maxBytes)
-  expect(heap).toBeLessThan(maxBytes * (1 - sharedCacheShare))
+  expect(heap).toBeLessThan(maxBytes * (1 - memoryHeadroom))
   expect(heap).toBeGreaterThan(maxBytes / 5)
 })
 
@@ -37,6 +40,17 @@ test("one session's records stay under 4 MB, with many tools and sections", asyn
   const heap = await heapOf("one session's records", 512_000_000)
   expect(heap).toBeLessThan(4_000_000)
   expect(heap).toBeGreaterThan(1_000_000)
+})
+
+test("a registry's caches keep to cacheBytes of real heap", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "warmline-"))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  const cacheBytes = 4_000_000
+  const program = fileURLToPath(new URL("cache-workload.ts", import.meta.url))
+  const args = [...onSources, "--expose-gc", program, join(folder, "sessions.db"), String(cacheBytes)]
+  const heap = Number((await promisify(execFile)(process.execPath, args)).stdout)
+  expect(heap).toBeLessThan(cacheBytes)
+  expect(heap).toBeGreaterThan(cacheBytes / 5)
 })
 
 test("setting a registry up draws no random number and sets no timer", () => {

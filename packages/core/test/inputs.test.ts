@@ -1,7 +1,7 @@
 import { Effect } from "effect"
 import { describe, expect, test } from "vitest"
 import { prepare } from "warmline/anthropic"
-import { inputKey } from "../src/memo/inputs.ts"
+import { inputsDigest } from "../src/memo/inputs.ts"
 import { cluster, counter, read, remoteStore, tick } from "./support.ts"
 
 describe("uses", () => {
@@ -28,7 +28,7 @@ describe("uses", () => {
       [2, 1],
     ]
     distinct.push(JSON.parse('{"__proto__":1}'), JSON.parse('{"__proto__":2}'), ["\ud800"], ["\ud801"])
-    expect(new Set(distinct.map((x) => inputKey(["x"], { x }))).size).toBe(distinct.length)
+    expect(new Set(distinct.map((x) => inputsDigest(["x"], { x }))).size).toBe(distinct.length)
     for (const [at, x] of distinct.entries()) expect(await count(x)).toBe(String(at + 2))
   })
 

@@ -1,8 +1,9 @@
+import { Scope } from "effect"
 import { expect, test } from "vitest"
 import { createRegistry, memoryStore } from "warmline"
-import { Engine } from "../src/registry/engine.ts"
 import { settingsOf } from "../src/registry/options.ts"
 import { run } from "../src/registry/run.ts"
+import { buildServices } from "../src/registry/services.ts"
 import { sessionRef } from "../src/session/session-id.ts"
 import { cluster, counter, read } from "./support.ts"
 
@@ -43,23 +44,24 @@ test("a replaced log starts a new ledger with the unwritten items, and a late re
     const opened = store.open(...args)
     return new Promise((resolve) => held.push(() => resolve(opened)))
   }
-  const engine = new Engine(settingsOf({ name: "test", store: { ...store, open } }, space))
-  const visit = () => run(engine.open(sessionRef("s"), true))
+  const settings = settingsOf({ name: "test", store: { ...store, open } }, space)
+  const { sessions } = await run(Scope.provide(buildServices(settings), Scope.makeUnsafe()))
+  const visit = () => run(sessions.open(sessionRef("s"), true))
   const first = visit()
   held.pop()()
-  const { local } = await first
-  local.ledger.unwritten.push(baseline("unwritten"))
-  store.append(space, "s/", local.life, [baseline("old")])
+  const { cached } = await first
+  cached.ledger.unwritten.push(baseline("unwritten"))
+  store.append(space, "s/", cached.incarnationId, [baseline("old")])
   const { cursor } = store.open(space, "s/", { epoch: "", cursor: "" }).log
   const early = visit()
-  store.replaceLog(space, "s/", local.life, cursor, [baseline("new")])
+  store.replaceLog(space, "s/", cached.incarnationId, cursor, [baseline("new")])
   const late = visit()
   held.pop()()
   await late
   held.pop()()
   await early
-  expect(["old", "new", "unwritten"].filter((id) => local.ledger.baseline(id))).toEqual(["new", "unwritten"])
-  expect(local.ledger.unwritten).toHaveLength(1)
+  expect(["old", "new", "unwritten"].filter((id) => cached.ledger.baseline(id))).toEqual(["new", "unwritten"])
+  expect(cached.ledger.unwritten).toHaveLength(1)
 })
 
 const checkpoint = { type: "checkpoint", id: "c", conversation: "c", history: "", baseline: "parent", cache: { at: 0 } }
@@ -79,7 +81,7 @@ async function forkThatFailed(failing, lands) {
     store: { ...store, commit: flaky("commit"), append: flaky("append") },
   })
   await read(registry, "s")
-  store.append(space, "s/", store.peek(space, "s/").life, [baseline("parent"), checkpoint])
+  store.append(space, "s/", store.peek(space, "s/").incarnationId, [baseline("parent"), checkpoint])
   writes = 0
   await expect(registry.session("s").fork("child")).rejects.toMatchObject({ _tag: "StoreError" })
   const child = async () => [

@@ -46,18 +46,19 @@ export const emptyLayout: Layout = {
 function addBlock(before: Layout, tier: Tier, parts: readonly Part[]): Layout {
   let { examples, hasStatedAuthority } = before
   let layer = before.parts.at(-1)?.layer
-  let text = ""
+  const pieces: string[] = []
   let ids = before.fingerprint
   for (const part of parts) {
-    if (text !== "") text += part.layer === "instructions" && layer === part.layer ? "\n" : "\n\n"
-    if (part.layer !== layer) text += headings[part.layer]
-    if (part.layer === "examples") text += `## Example ${++examples}\n`
-    if (part.source !== undefined && !hasStatedAuthority) text += authority
+    if (pieces.length > 0) pieces.push(part.layer === "instructions" && layer === part.layer ? "\n" : "\n\n")
+    if (part.layer !== layer) pieces.push(headings[part.layer])
+    if (part.layer === "examples") pieces.push(`## Example ${++examples}\n`)
+    if (part.source !== undefined && !hasStatedAuthority) pieces.push(authority)
     hasStatedAuthority ||= part.source !== undefined
     layer = part.layer
-    text += part.render()
+    pieces.push(part.render())
     ids += part.frame.id + part.fingerprint
   }
+  const text = pieces.join("")
   const fingerprint = digest(ids)
   return {
     parts: before.parts.concat(parts),

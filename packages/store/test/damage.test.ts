@@ -71,7 +71,9 @@ async function fill(place) {
   const { state } = await store.open(space, "chat/", cold)
   const values = state.memo.entries
   const blocks = values.map(({ section, text, digest }) => ({ tier: section.tier, text, digest }))
-  await store.append(space, "chat/", state.life, [{ type: "baseline", id: "b", blocks, values, tagSuffix: "-0" }])
+  await store.append(space, "chat/", state.incarnationId, [
+    { type: "baseline", id: "b", blocks, values, tagSuffix: "-0" },
+  ])
   await store.close()
 }
 

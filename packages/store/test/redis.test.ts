@@ -97,7 +97,9 @@ test("puts no section's text in an error", async () => {
   const { state } = await store.open(space, "chat/", cold)
   await server.admin.acl("SETUSER", "mute", "on", ">word", "+@connection")
   await client.auth("mute", "word")
-  const error = await store.append(space, "chat/", state.life, [{ type: "reply", id: "secret" }]).catch((e) => e)
+  const error = await store
+    .append(space, "chat/", state.incarnationId, [{ type: "reply", id: "secret" }])
+    .catch((e) => e)
   expect(error.message).toContain("NOPERM")
   expect(inspect(error, { depth: 9 })).not.toContain("secret")
 })
@@ -108,7 +110,9 @@ test("renews an active session, and the texts of its memo and its ledger for lon
   const { state } = await first.open(space, "chat/", cold)
   const values = state.memo.entries
   const blocks = values.map(({ section, text, digest }) => ({ tier: section.tier, text, digest }))
-  await first.append(space, "chat/", state.life, [{ type: "baseline", id: "b", blocks, values, tagSuffix: "-0" }])
+  await first.append(space, "chat/", state.incarnationId, [
+    { type: "baseline", id: "b", blocks, values, tagSuffix: "-0" },
+  ])
   const { registry, turn } = agent(redisStore(server.client()), 2)
   await registry.session("chat").clear()
   await turn()
@@ -146,16 +150,16 @@ test("keeps the ledger when a restart retires the values", async () => {
   onTestFinished(() => lone.stop())
   const store = redisStore(lone.client())
   const reply = (id) => ({ type: "reply", id, checkpoint: "c", reply: "r" })
-  const { life } = (await store.open(space, "chat/", cold)).state
-  await store.append(space, "chat/", life, [reply("saved")])
+  const { incarnationId } = (await store.open(space, "chat/", cold)).state
+  await store.append(space, "chat/", incarnationId, [reply("saved")])
   await lone.admin.save()
-  await store.append(space, "chat/", life, [reply("lost")])
+  await store.append(space, "chat/", incarnationId, [reply("lost")])
   const before = await store.open(space, "chat/", cold)
   await lone.kill()
   await lone.start()
-  await until(() => store.append(space, "chat/", life, [reply("new")]))
+  await until(() => store.append(space, "chat/", incarnationId, [reply("new")]))
   const after = await store.open(space, "chat/", { ...before.invalidations, state: before.state, ...before.log })
   expect(after.log.items.map(({ id }) => id)).toEqual(["saved", "new"])
-  expect(after.state.stamp).not.toBe(before.state.stamp)
+  expect(after.state.etag).not.toBe(before.state.etag)
   expect(after.invalidations.epoch).not.toBe(before.invalidations.epoch)
 })

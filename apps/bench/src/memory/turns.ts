@@ -9,13 +9,18 @@ function rotation(sessions: number): () => string {
   return () => users[next++ % sessions] as string
 }
 
+const nextTurn = (contender: Contender, user: string): unknown => contender.turn(user)
+
 export const turns: Record<
   string,
   { volatile: number; sessions: number; step(contender: Contender, user: string): unknown }
 > = {
-  warm: { volatile: 0, sessions: 100, step: (contender, user) => contender.turn(user) },
-  "warm, 5,000 sessions": { volatile: 0, sessions: 5_000, step: (contender, user) => contender.turn(user) },
-  "2 volatile": { volatile: 2, sessions: 100, step: (contender, user) => contender.turn(user) },
+  warm: { volatile: 0, sessions: 100, step: nextTurn },
+  "warm, 5,000 sessions": { volatile: 0, sessions: 5_000, step: nextTurn },
+  "warm, 20,000 sessions": { volatile: 0, sessions: 20_000, step: nextTurn },
+  "2 volatile": { volatile: 2, sessions: 100, step: nextTurn },
+  "2 volatile, 5,000 sessions": { volatile: 2, sessions: 5_000, step: nextTurn },
+  "2 volatile, 20,000 sessions": { volatile: 2, sessions: 20_000, step: nextTurn },
   cold: { volatile: 0, sessions: 1, step: (contender) => contender.turn(`new-${++fresh}`) },
   "just cleared": {
     volatile: 0,

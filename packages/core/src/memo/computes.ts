@@ -35,10 +35,13 @@ const make = Effect.gen(function* () {
   const telemetry = yield* Telemetry
   const singleFlight = new SingleFlight<Obtained, ComputeError>()
 
-  const computeEntry = ({ sessionKey, ctx, plan }: GatherRequest, need: Need): Effect.Effect<Obtained, ComputeError> =>
+  const computeEntry = (
+    { sessionKey, ctx, plan, now: at }: GatherRequest,
+    need: Need,
+  ): Effect.Effect<Obtained, ComputeError> =>
     Effect.suspend(() => {
       const { section, inputsDigest, why, previous, resetCount } = need
-      const [at, storeAt] = [namespace.now(), presence.storeNow()]
+      const storeAt = presence.storeNow()
       const purpose = { namespace, sessionKey, sharedKey: mayAdopt(need) ? sharedKey(need) : undefined }
       const value = telemetry.compute(section.declared, why, compute(section, ctx, namespace.now, purpose, previous))
       return Effect.map(value, ({ text, digest }) => ({
@@ -56,7 +59,7 @@ const make = Effect.gen(function* () {
     const { declared, shareFor } = need.section
     const { epoch } = plan.invalidations
     const isAdopting = incarnationId !== undefined && mayAdopt(need)
-    const adopted = isAdopting && sharedValues.cached(need, epoch)
+    const adopted = isAdopting && sharedValues.cached(need, epoch, now)
     if (adopted) return Effect.succeed({ entry: adopted })
 
     // A turn that starts after a reset or an invalidation has another key, so it never joins an older compute.
@@ -69,8 +72,8 @@ const make = Effect.gen(function* () {
     }
     const isVolatile = declared.reason !== undefined
     if (incarnationId === undefined || (isVolatile && turnId === undefined)) return Fiber.join(join(key, now, 0, work))
-    const sessionKey = `${incarnationId} ${key}${isVolatile ? `\n${turnId}` : ""}`
-    return Fiber.join(join(sessionKey, now, declared.maxAge ?? Infinity, work))
+    const keyInSession = `${incarnationId} ${key}${isVolatile ? `\n${turnId}` : ""}`
+    return Fiber.join(join(keyInSession, now, declared.maxAge ?? Infinity, work))
   }
 
   const gather = (join: Join<Obtained, ComputeError>, request: GatherRequest): ReturnType<Gather> =>

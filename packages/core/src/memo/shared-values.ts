@@ -37,17 +37,17 @@ const make = Effect.gen(function* () {
   const cache = new LRUCache<string, SharedEntry>({ maxSize: cacheBudget.sharedValues, sizeCalculation: sharedWeight })
 
   /** Whether it is neither invalidated nor too old. `epoch` is that of the invalidations that the need was found under. */
-  const isAdoptable = (shared: SharedEntry, need: Need, epoch: string): boolean => {
+  const isAdoptable = (shared: SharedEntry, need: Need, epoch: string, now = namespace.now()): boolean => {
     if (shared.epoch !== epoch || shared.entry.seq < need.invalidationSeq) return false
     const { fixed, shareFor, declared } = need.section
-    const clocks = { now: namespace.now(), storeNow: presence.storeNow() }
-    return clocks.now < agesAt(shared.entry, fixed ? (declared.maxAge ?? Infinity) : shareFor, clocks)
+    const clocks = { now, storeNow: presence.storeNow() }
+    return now < agesAt(shared.entry, fixed ? (declared.maxAge ?? Infinity) : shareFor, clocks)
   }
 
   /** The shared value that this worker already has, if it is good for this need. */
-  const cached = (need: Need, epoch: string): Entry | undefined => {
+  const cached = (need: Need, epoch: string, now: number): Entry | undefined => {
     const shared = cache.get(sharedKey(need))
-    return shared && isAdoptable(shared, need, epoch) ? shared.entry : undefined
+    return shared && isAdoptable(shared, need, epoch, now) ? shared.entry : undefined
   }
 
   /** Takes the value that another worker shared, or computes and shares it. Of workers that race, the first wins. */

@@ -192,8 +192,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
     commit(namespace, key, base, memo) {
       const stored = find(namespace, key)
       if (stored?.state.etag !== base.etag) return undefined
-      usage.memo(memo, 1)
-      usage.memo(stored.state.memo, -1)
+      usage.replaceMemo(stored.state.memo, memo)
       stored.state = { incarnationId: base.incarnationId, etag: `${stored.data.current.epoch}.${++lastId}`, memo }
       fit(stored)
       return stored.state

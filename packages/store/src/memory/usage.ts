@@ -14,6 +14,16 @@ export class MemoryUsage {
     for (const value of memoValues(memo)) this.#value(value, sign)
   }
 
+  replaceMemo(before: Memo | undefined, after: Memo): void {
+    // A reset leaves the values as they are.
+    if (before && memoValues(before) === memoValues(after)) {
+      this.bytes += memoOverhead(after) - memoOverhead(before)
+      return
+    }
+    this.memo(after, 1)
+    this.memo(before, -1)
+  }
+
   items(items: readonly LogItem[], sign: 1 | -1): void {
     for (const item of items) {
       this.bytes += sign * itemOverhead(item)
@@ -38,7 +48,7 @@ export class MemoryUsage {
     if (sign > 0) Reflect.set(holder, "text", shared.text)
     shared.users += sign
     if (shared.users === (sign > 0 ? 1 : 0)) this.bytes += sign * (200 + textWeight(text))
-    if (shared.users > 0) this.#sharedTexts.set(digest, shared)
-    else this.#sharedTexts.delete(digest)
+    if (shared.users === 1) this.#sharedTexts.set(digest, shared)
+    else if (shared.users <= 0) this.#sharedTexts.delete(digest)
   }
 }
