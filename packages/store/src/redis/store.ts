@@ -12,18 +12,26 @@ import {
 import { createStore, type PersistentStore } from "../encoded/persistent-store.ts"
 import { parseSessionKey, sessionKey } from "../session-key.ts"
 import { defaultTimeout, type Namespace } from "../store.ts"
+import { fromNodeRedis, type NodeRedisClient } from "./node-redis.ts"
 import { scan } from "./scan.ts"
 import { type Client, ScriptRunner, unavailable } from "./script-runner.ts"
 
+/** An ioredis client or cluster client, written out so that warmline's own types need neither package installed. */
+interface IoredisClient {
+  readonly status: string
+  call(command: never, ...args: never): unknown
+}
+
 /**
- * Keeps sessions in Redis or Valkey 7 or later, on your ioredis client or cluster client.
+ * Keeps sessions in Redis or Valkey 7 or later, on your ioredis client or cluster client, or your node-redis client.
  * It sends nothing until it is used, and never closes the client.
  */
-export function redisStore(client: Client): PersistentStore {
-  if (typeof client?.call !== "function" || typeof client.status !== "string") {
-    throw new InvalidInputError({ message: "redisStore needs an ioredis client, as in redisStore(new Redis(url))." })
-  }
-  return createStore(redisBackend(client))
+export function redisStore(client: IoredisClient | NodeRedisClient): PersistentStore {
+  const { call, status, sendCommand } = (client ?? {}) as Partial<IoredisClient & NodeRedisClient>
+  if (typeof call === "function" && typeof status === "string") return createStore(redisBackend(client as Client))
+  if (typeof sendCommand === "function") return createStore(redisBackend(fromNodeRedis(client as NodeRedisClient)))
+  const message = "redisStore needs an ioredis client or a node-redis client, as in redisStore(new Redis(url))."
+  throw new InvalidInputError({ message })
 }
 
 const root = "warmline:"
