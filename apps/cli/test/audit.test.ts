@@ -19,7 +19,7 @@ describe("audit", () => {
     write("logs/deep/other.jsonl", [{ level: "info" }])
     const { code, out, err } = run(["audit", "logs", "logs/calls.jsonl"])
     expect([code, err]).toEqual([0, `${join("logs/deep/other.jsonl")}: skipped: not a log that warmline reads\n`])
-    expect(out).toMatch(/^9 call.*calls\.jsonl:9 +expired after.*calls\.jsonl:3 +system\[0\] line 5 changed/s)
+    expect(out).toMatch(/^9 call.*expired after.*at calls\.jsonl:9.*system\[0\] line 5 changed.*at calls\.jsonl:3/s)
     expect(out).not.toContain("Secret")
     expect(run(["audit", "logs/calls.jsonl", "--text"]).out).toContain("·Secret\\u{200b}\\n")
   })
@@ -35,6 +35,13 @@ describe("audit", () => {
     expect(codes("logs/calls.jsonl", "5", "0.01", "90%", "1%", "lots")).toEqual([0, 1, 0, 1, 2])
     write("unpriced.jsonl", jsonLines(chat.log).replaceAll("claude-opus-4-8", "claude-next"))
     expect(codes("unpriced.jsonl", "5", "0")).toEqual([2, 1])
+    const unpricedCall = {
+      ...chat.log[0],
+      request: { ...chat.log[0].request, model: "claude-next" },
+      conversation: "new",
+    }
+    write("mixed.jsonl", [...chat.log, { ...unpricedCall, response: { usage: chat.log[0].response.usage } }])
+    expect(codes("mixed.jsonl", "5", "0.01", "90%", "1%")).toEqual([0, 1, 0, 2])
     write("models.json", [{ "claude-next": { price: { input: 1, output: 5 } } }])
     expect(run(["audit", "unpriced.jsonl", "--max-waste", "5", "--models", "models.json"]).code).toBe(0)
   })
@@ -75,8 +82,14 @@ describe("audit", () => {
       await registry.close()
       const json = (...args) => JSON.parse(run(["audit", "--json", ...args]).out)
       expect(report.breaks).toHaveLength(3)
-      expect(json("--store", location, "--registry", "support")).toEqual(report)
-      expect(json(write("records.jsonl", records))).toEqual(report)
+      expect(json("--store", location, "--registry", "support")).toEqual({
+        ...report,
+        sources: [{ file: location, format: "registry support", skippedLines: 0 }],
+      })
+      expect(json(write("records.jsonl", records))).toEqual({
+        ...report,
+        sources: [expect.objectContaining({ file: "records.jsonl", calls: 5 })],
+      })
       expect(json("--store", location, "--prefix", "acme").breaks).toHaveLength(2)
       expect(json("records.jsonl", "--since", new Date(now).toISOString())).toMatchObject({
         calls: 1,

@@ -1,7 +1,8 @@
 export { auditRecords } from "./analysis/audit-records.ts"
-export { Auditor } from "./analysis/auditor.ts"
+export { Auditor, type Verdict } from "./analysis/auditor.ts"
 export { compareRequests, type DigestedRequest, digestBody } from "./analysis/compare-requests.ts"
-export type { Break, Cause, Report, SectionReport } from "./analysis/findings.ts"
+export type { Advice, Break, Cause, Report, ReportSource, SectionReport, Totals } from "./analysis/findings.ts"
+export { auditStoredSessions } from "./analysis/stored-sessions.ts"
 export { acceptedLogs, LogAudit, type LogSource } from "./importers/log-audit.ts"
 export { isRequestLine, RequestLogReader, requestOf } from "./importers/request-log.ts"
 export { forEachLine } from "./importers/text-lines.ts"
@@ -12,21 +13,24 @@ export type { AuditRecord, CallDraft, CallRecord } from "./records/record.ts"
 export { AuditRecordSchema } from "./records/record-schema.ts"
 export type { Reset, SectionState } from "./records/sent-request.ts"
 export { type TurnRecord, unfold } from "./records/turn-record.ts"
+export { count, hitRate, percent, pricedUsd, usd } from "./report/figures.ts"
 export {
-  breakTable,
-  byCause,
-  count,
-  happened,
-  hitRate,
-  origin,
-  percent,
+  adviceSaving,
+  adviceSubject,
+  coverage,
+  missingPrices,
+  nothingFound,
   remarks,
-  type ShownBreak,
+  wasteKinds,
+} from "./report/sentences.ts"
+export {
+  type BreakList,
+  type BreakRow,
+  breakLists,
   type ShownReport,
-  sectionTable,
   type Table,
-  usd,
+  tablesOf,
   worstFirst,
-} from "./report/figures.ts"
+} from "./report/tables.ts"
 export { printable, table } from "./report/terminal.ts"
 export { differenceText, formatReport } from "./report/text.ts"

@@ -57,6 +57,11 @@ describe.skipIf(!data)("real traffic (skipped unless WARMLINE_DATA is set)", () 
       "1254 expired",
       "1503 unknown",
     ])
+    // The hour would have raised this bill.
+    expect(report.costByTtl["1h"]).toBeGreaterThan(report.costUsd)
+    expect(report.advice.filter(({ cause }) => cause === "expired")).toMatchObject([
+      { breaks: 2, fix: expect.not.stringMatching(/one-hour/) },
+    ])
     const all = await auditFiles({ main, first: agents[0], second: agents[1], copy: main })
     expect([all.report.calls, all.report.breaks]).toEqual([152, report.breaks])
   })

@@ -1,1 +1,2 @@
-export function drawTimeline(): void
+/** The source of the script that the page runs. */
+export function pageScript(): string

@@ -1,25 +1,29 @@
-import type { LogAudit } from "@warmline/audit"
-import { unfold } from "@warmline/audit"
+import { type Auditor, auditStoredSessions, type ReportSource } from "@warmline/audit"
 import { sessionKey } from "@warmline/store"
-import { chunksOf } from "effect/Array"
+import * as Effect from "effect/Effect"
 import { chooseRegistry, openStore } from "../open-store.ts"
+
+/** A store's URL can hold a password, in its user part or its query. */
+function withoutSecrets(location: string): string {
+  if (!location.includes("://")) return location
+  const { protocol, host, pathname } = new URL(location)
+  return `${protocol}//${host}${pathname}`
+}
 
 /** Reads a store's records into the audit. It changes nothing there, and renews no session. */
 export async function readStore(
-  audit: LogAudit,
+  auditor: Auditor,
   location: string,
   name: string | undefined,
   prefix: readonly string[] = [],
-): Promise<void> {
+): Promise<ReportSource> {
   const store = await openStore(location)
   try {
     const space = { name: await chooseRegistry(store, name), sessionTtl: 0, now: Date.now }
-    // In this order a fork comes after its parent.
-    const keys = (await store.sessions(space, sessionKey(prefix))).toSorted()
-    for (const some of chunksOf(keys, 32)) {
-      const lists = await Promise.all(some.map((key) => store.records(space, key)))
-      for (const record of lists.flat().flatMap(unfold)) audit.add(record)
-    }
+    const keys = await store.sessions(space, sessionKey(prefix))
+    const read = (key: string) => Effect.promise(async () => store.records(space, key))
+    await Effect.runPromise(auditStoredSessions(auditor, { keys, read }))
+    return { file: withoutSecrets(location), format: `registry ${space.name}`, skippedLines: 0 }
   } finally {
     await store.close()
   }

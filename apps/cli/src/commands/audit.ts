@@ -1,10 +1,20 @@
 import { setFlagsFromString } from "node:v8"
-import type { Report } from "@warmline/audit"
-import { acceptedLogs, count, formatReport, LogAudit, printable, type ShownReport, usd } from "@warmline/audit"
+import type { Report, ReportSource } from "@warmline/audit"
+import {
+  acceptedLogs,
+  count,
+  formatReport,
+  LogAudit,
+  nothingFound,
+  printable,
+  type ShownReport,
+  usd,
+} from "@warmline/audit"
 import type { Command } from "commander"
 import { readLogs, Status } from "../audit/files.ts"
 import { type Limit, parseLimit, parseSince, parseTop } from "../audit/options.ts"
-import { pageFile, reportPage, Timeline } from "../audit/page.ts"
+import { pageFile, reportPage } from "../audit/page.ts"
+import { Timeline } from "../audit/page-timeline.ts"
 import { checkOutput, writeOutput } from "../output-file.ts"
 
 interface Options {
@@ -26,12 +36,13 @@ async function run(paths: readonly string[], options: Options, timeline: Timelin
   // Parsed lines die at once, so a larger young generation would double the memory and gain next to nothing.
   setFlagsFromString("--semi-space-growth-factor=1")
   const status = new Status()
+  const stores: ReportSource[] = []
   let problems = 0
   const audit = new LogAudit({
     models: options.models === undefined ? undefined : (await import("../audit/models.ts")).readModels(options.models),
     since: options.since,
     prefix: options.prefix,
-    onCall: timeline && ((record, { call }) => timeline.add(record, call)),
+    onCall: timeline && ((record, verdict) => timeline.add(record, verdict)),
     onProblem({ file, line, message }) {
       if (problems++ < problemsShown) status.say(printable(`${file}:${line}: ${message}`))
     },
@@ -42,7 +53,7 @@ async function run(paths: readonly string[], options: Options, timeline: Timelin
     )
     if (options.store !== undefined) {
       const { readStore } = await import("../audit/stored.ts")
-      await readStore(audit, options.store, options.registry, options.prefix)
+      stores.push(await readStore(audit.flush(), options.store, options.registry, options.prefix))
     }
   } finally {
     status.clear()
@@ -50,21 +61,23 @@ async function run(paths: readonly string[], options: Options, timeline: Timelin
   if (problems > problemsShown) status.say(`... and ${count(problems - problemsShown)} more such lines.`)
   if (audit.withoutUsage > 0) status.say(`Left out ${count(audit.withoutUsage)} call(s) whose response has no usage.`)
   if (audit.records === 0 && options.store === undefined) throw new Error(`Found no calls. ${acceptedLogs}`)
-  const report = audit.report()
+  const report = audit.flush().report([...audit.sources, ...stores])
+  if (report.calls === 0 && options.json) status.say(printable(nothingFound(report)))
   if (!options.text) return report
   const { withQuotes } = await import("../audit/quotes.ts")
   return withQuotes(report, options.top)
 }
 
 /** Waste that cannot be priced never passes for none. */
-function checkWaste({ breaks, costUsd, wasteUsd }: Report, { amount, relative }: Limit): void {
-  const priced = breaks.reduce((sum, found) => sum + (found.expected ? 0 : (found.costUsd ?? 0)), 0)
-  const limit = relative && amount > 0 ? (costUsd === null ? null : (costUsd * amount) / 100) : amount
-  if (wasteUsd === 0) return
-  if (limit !== null && (priced > limit || limit === 0)) {
-    console.error(`The waste, ${usd(wasteUsd ?? (priced || null))}, is above the limit of ${usd(limit)}.`)
+function checkWaste({ priced, costUsd, wasteUsd }: Report, { amount, relative }: Limit): void {
+  // A share of the priced calls is the least that the limit can be, and their waste the least that there was.
+  const limit = relative ? (priced.costUsd * amount) / 100 : amount
+  const isLimitKnown = !relative || costUsd !== null
+  if (wasteUsd !== null && wasteUsd <= limit) return
+  if (amount === 0 || (isLimitKnown && priced.wasteUsd > limit)) {
+    console.error(`The waste, ${usd(wasteUsd ?? (priced.wasteUsd || null))}, is above the limit of ${usd(limit)}.`)
     process.exitCode = 1
-  } else if (limit === null || wasteUsd === null) {
+  } else {
     throw new Error(
       "Cannot check --max-waste, as some calls have no price. Give prices with --models, or use a limit of 0.",
     )

@@ -1,5 +1,5 @@
 import type { Model } from "@warmline/models"
-import { ttlMillis, type Usage } from "@warmline/models"
+import { costUsd, ttlMillis, type Usage } from "@warmline/models"
 import type { CacheRules, Marker } from "@warmline/request"
 import { inputTokens } from "@warmline/request"
 import type { BlockRecord, CallRecord, MessageRecord, RequestRecord, ToolRecord } from "../records/record.ts"
@@ -18,9 +18,30 @@ export interface ToolsAndSystem {
   readonly chars: number
 }
 
+/** How many characters of one section's text a request carries. */
+export interface SectionText {
+  /** In notes, whether they still count or not. */
+  readonly noteChars: number
+  /** In the text that counts now, with the diffs that follow it. */
+  readonly liveChars: number
+  /** In large texts that have been replaced, and in small ones. */
+  readonly deadChars: number
+  readonly smallDeadChars: number
+}
+
 /** What the audit keeps of a call, to compare later ones with. */
 export interface AuditedCall extends Omit<CallRecord, "format" | "kind" | "continues" | "request" | "usage"> {
   readonly sessionKey: string
+  /** False for a call that only serves as a predecessor. */
+  readonly isCounted: boolean
+  /** Its number in the report, if it is counted. */
+  number: number | undefined
+  conversation: string
+  /** The model that its conversation began on, if that was another. */
+  earlierModel: Model | undefined
+  /** The tokens that it should have read and did not. */
+  lostTokens: number
+  sectionText: ReadonlyMap<string, SectionText> | undefined
   readonly modelInfo: Model
   readonly cacheRules: CacheRules
   readonly usage: Usage
@@ -36,7 +57,9 @@ export interface AuditedCall extends Omit<CallRecord, "format" | "kind" | "conti
   lastUsed: number | undefined
   lifetime: number
   /** Whether a later call's history holds this call's reply. */
-  hasSuccessor: boolean
+  isReplyKept: boolean
+  /** Whether any later call was compared with it, even one that only repeated it. */
+  isContinued: boolean
   /** The tokens of the notes that its history carries, by section. */
   notes: ReadonlyMap<string, number> | undefined
 }
@@ -49,8 +72,36 @@ export function lastMarker(call: AuditedCall): Marker | undefined {
   return call.request?.markers.at(-1)
 }
 
+/** What this call would have cost with this usage. */
+export function costOf(call: AuditedCall, usage: Usage): number | null {
+  return costUsd(call.modelInfo, usage)
+}
+
+/** What it costs to write `tokens`, for the lifetime that most of this call's write had, above sending them uncached. */
+export function writePremium(call: AuditedCall, tokens: number): number | null {
+  const writtenLong = (call.usage.writtenLong ?? 0) > call.usage.written / 2 ? tokens : 0
+  const written = costOf(call, { uncached: 0, written: tokens, writtenLong, read: 0, output: 0 })
+  const uncached = costOf(call, { uncached: tokens, written: 0, read: 0, output: 0 })
+  return written === null || uncached === null ? null : Math.max(0, written - uncached)
+}
+
+/** The size of the notes that were sent after the last marker, and that the next request leaves out. */
+function passingChars({ delivery }: AuditedCall): number {
+  return delivery?.notes.reduce((sum, { as, chars }) => sum + (as === "passing" ? chars : 0), 0) ?? 0
+}
+
 function charsOf(call: AuditedCall): number {
-  return (call.toolsAndSystem?.chars ?? 0) + (call.lastMessage?.chars ?? 0)
+  let noteChars = 0
+  for (const text of call.sectionText?.values() ?? []) noteChars += text.noteChars
+  // Where the earlier records are gone, the dead text is all that is known of the notes.
+  const added = Math.max(noteChars, call.delivery?.deadChars ?? 0) + passingChars(call)
+  return (call.toolsAndSystem?.chars ?? 0) + (call.lastMessage?.chars ?? 0) + added
+}
+
+/** The tokens of a request that the next one is to send again: all but its passing notes. */
+export function lastingTokens(call: AuditedCall): number {
+  const passing = passingChars(call)
+  return inputTokens(call.usage) - (passing && tokensIn(call, passing))
 }
 
 /** The tokens in `chars` of this request, at the rate that its usage shows. */
@@ -67,7 +118,7 @@ export function tokensCachedBy(call: AuditedCall, previous: AuditedCall | undefi
   // The usage of a server's tool loop is summed over its passes, and says nothing of the prefix.
   if (call.server === "tools") return Math.min(previous?.cachedTokens ?? 0, usage.read + usage.written)
   if (markersOnly(call) || usage.written > 0) return usage.read + usage.written
-  const total = inputTokens(usage)
+  const total = lastingTokens(call)
   return total < call.modelInfo.minimum ? 0 : Math.max(usage.read, total - (total % cacheStep))
 }
 

@@ -3,14 +3,18 @@ import { costUsd, type ModelOverrides, modelFor, type Usage } from "@warmline/mo
 import { cacheRulesOf } from "@warmline/providers"
 import type { AuditRecord, CallRecord } from "../records/record.ts"
 import type { TurnRecord } from "../records/turn-record.ts"
+import { Adviser } from "./advice.ts"
 import { type AuditedCall, lifetimeOf, sameSetup, tokensCachedBy } from "./audited-call.ts"
 import { ConversationStarts } from "./conversation-starts.ts"
-import { addUsd, type Break, type Reason, type Report } from "./findings.ts"
+import { DeadTextTotals, sectionTextOf } from "./dead-text.ts"
+import { addUsd, type Break, type ComparedCall, type Reason, type Report, type ReportSource } from "./findings.ts"
 import { findLoss, type Loss, priceOf } from "./loss.ts"
 import { type Predecessor, Predecessors } from "./predecessors.ts"
 import { SectionTotals } from "./section-totals.ts"
+import { type CallLabels, RunningTotals } from "./totals.ts"
 import { TtlBills } from "./ttl-bills.ts"
-import { type AppBehaviour, explain } from "./wording.ts"
+import { UnreadWriteFinder } from "./unread-writes.ts"
+import { type AppBehaviour, behaviourOf, explain } from "./wording.ts"
 
 export interface AuditOptions {
   readonly models?: ModelOverrides | undefined
@@ -18,10 +22,18 @@ export interface AuditOptions {
   readonly since?: number | Date | undefined
 }
 
+export interface AuditorOptions extends AuditOptions {
+  /** The start of the ids of the sessions that the caller has chosen. It is only reported. */
+  readonly prefix?: readonly string[] | undefined
+  /** Hears of each record that is counted. */
+  readonly onCall?: ((record: AuditRecord, verdict: Verdict) => void) | undefined
+}
+
 /** What one record added to the report. */
 export interface Verdict {
   /** The number of its call, counted from 1. */
   readonly call: number
+  readonly conversation: string
   readonly costUsd: number | null
   readonly breaks: readonly Break[]
 }
@@ -39,78 +51,124 @@ function usageOf({ usage, request, server }: CallRecord): Usage {
   return allLong && !server && usage.writtenLong === undefined ? { ...usage, writtenLong: usage.written } : usage
 }
 
-function behaviourOf(call: AuditedCall, previous: AuditedCall | undefined): AppBehaviour {
-  const length = (of: AuditedCall | undefined): number => (of?.lastMessage?.index ?? 0) + 1
-  return {
-    adapter: call.delivery !== undefined,
-    previousPurpose: previous?.purpose,
-    largeTrim: length(call) <= length(previous) * 0.75,
-  }
+/** A session's id as the report spells it. No two ids are spelled alike. */
+function conversationName(session: readonly string[]): string {
+  return session.map((part) => (/^[\w.@:-]+$/.test(part) ? part : JSON.stringify(part))).join("/")
+}
+
+function comparedCallOf({ number, id, time, model, conversation }: AuditedCall): ComparedCall {
+  return withoutUndefined({ call: number, id, time, model, conversation })
 }
 
 /** Builds a report from records given one at a time, each after its predecessor. Its memory of calls is bounded. */
 export class Auditor {
-  readonly #overrides: ModelOverrides | undefined
+  readonly #options: AuditorOptions
   readonly #since: number
   readonly #models = new Map<string, Model>()
-  readonly #predecessors = new Predecessors()
+  #predecessors = new Predecessors()
   readonly #starts = new ConversationStarts()
   readonly #sections = new SectionTotals()
   readonly #ttl = new TtlBills()
   readonly #breaks: Break[] = []
-  readonly #usage = { uncached: 0, written: 0, read: 0, output: 0 }
+  readonly #totals = new RunningTotals()
+  readonly #deadText = new DeadTextTotals()
+  readonly #unreadWrites = new UnreadWriteFinder()
+  readonly #adviser = new Adviser()
   readonly #unpriced = new Set<string>()
   readonly #cacheOnlyCalls = {
     "keep-alive": { calls: 0, costUsd: 0 as number | null },
     "pre-warm": { calls: 0, costUsd: 0 as number | null },
   }
-  #latest = { session: undefined as CallRecord["session"], key: noSession }
+  #latest = { session: undefined as CallRecord["session"], key: noSession, name: "" }
+  #period: { from: number; to: number } | null = null
   #calls = 0
   #turns = 0
+  #unnamedConversations = 0
   #cost: number | null = 0
 
-  constructor({ models, since = Number.NEGATIVE_INFINITY }: AuditOptions = {}) {
-    this.#overrides = models
-    this.#since = Number(since)
+  constructor(options: AuditorOptions = {}) {
+    this.#options = options
+    this.#since = Number(options.since ?? Number.NEGATIVE_INFINITY)
     if (Number.isNaN(this.#since)) throw new RangeError("`since` must be a Date or a time in epoch milliseconds.")
   }
 
   /** Gives undefined for a record from before `since`. */
   add(record: AuditRecord): Verdict | undefined {
-    const counted = this.#counts(record.time)
+    const { time } = record
+    if (!this.isInPeriod(time)) return void this.addEarlier(record)
+    if (time !== undefined) {
+      this.#period ??= { from: time, to: time }
+      this.#period.from = Math.min(this.#period.from, time)
+      this.#period.to = Math.max(this.#period.to, time)
+    }
     const start = this.#breaks.length
-    const cost = record.kind === "turn" ? this.#turn(record, counted) : this.#call(record, counted)
-    return counted ? { call: this.#calls, costUsd: cost, breaks: this.#breaks.slice(start) } : undefined
+    const { conversation, costUsd } = record.kind === "turn" ? this.#turn(record) : this.#call(record, true)
+    const verdict = { call: this.#calls, conversation, costUsd, breaks: this.#breaks.slice(start) }
+    this.#options.onCall?.(record, verdict)
+    return verdict
+  }
+
+  /** Takes a record that later ones may be compared with, and that is not itself counted. */
+  addEarlier(record: AuditRecord): void {
+    if (record.kind === "turn") this.#sections.turn(record, false)
+    else this.#call(record, false)
   }
 
   /** Takes a call again, as a resumed transcript repeats it. It serves as a predecessor, and only new output counts. */
   repeat(record: CallRecord, moreOutput: number): void {
-    this.#call(record, false)
-    if (this.#counts(record.time)) this.#spend(record.model, { uncached: 0, written: 0, read: 0, output: moreOutput })
+    const { call } = this.#call(record, false)
+    const usage = { uncached: 0, written: 0, read: 0, output: moreOutput }
+    if (moreOutput > 0 && this.isInPeriod(record.time)) this.#spend(call, usage)
+  }
+
+  isInPeriod(time: number | undefined): boolean {
+    return time === undefined || time >= this.#since
+  }
+
+  /** Frees the memory of the calls so far, once no later record will continue one of them. */
+  forgetCalls(): void {
+    this.#predecessors = new Predecessors()
+    this.#sections.forgetSessions()
   }
 
   /** For an auditor that lives as long as its process and acts on each verdict: nothing then grows. */
   forgetBreaks(): void {
     this.#breaks.length = 0
+    this.#totals.forgetRows()
+    this.#unreadWrites.forget()
   }
 
-  report(): Report {
-    const total = (expected: boolean): number | null =>
-      this.#breaks.reduce<number | null>(
-        (sum, found) => (found.expected === expected ? addUsd(sum, found.costUsd) : sum),
-        0,
-      )
+  report(sources: readonly ReportSource[] = []): Report {
+    const unread = this.#unreadWrites.summarise()
+    const { all, ...groups } = this.#totals.summarise(unread.writes)
+    const deadText = this.#deadText.rows
+    const expected = this.#breaks.filter((found) => found.expected)
+    const waste = [...this.#breaks.filter((found) => !found.expected), ...deadText, unread.totals]
+    const isPriced = ({ costUsd }: Pick<Break, "costUsd">): boolean => costUsd !== null
+    const priced = {
+      costUsd: all.costUsd,
+      wasteUsd: all.wasteUsd,
+      expectedUsd: expected.reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0),
+      unpricedCalls: all.unpricedCalls,
+    }
+    const findings = { priced, deadText, unreadWrites: unread.totals, stranded: this.#starts.stranded }
     const cost = this.#turns > 0 && this.#turns === this.#calls ? null : this.#cost
+    const { since, prefix } = this.#options
     return {
       calls: this.#calls,
       turns: this.#turns,
-      usage: { ...this.#usage },
+      usage: all.usage,
       costUsd: cost,
-      wasteUsd: total(false),
-      expectedUsd: total(true),
+      wasteUsd: waste.every(isPriced) ? priced.wasteUsd : null,
+      expectedUsd: expected.every(isPriced) ? priced.expectedUsd : null,
+      ...findings,
+      advice: this.#adviser.rank(findings, this.#ttl.savings),
+      sources,
+      period: this.#period && { ...this.#period },
+      filters: { ...(since !== undefined && { since: this.#since }), ...(prefix?.length && { prefix }) },
+      ...groups,
       breaks: [...this.#breaks],
       sections: this.#sections.rows,
-      stranded: this.#starts.stranded,
       keepAlive: { ...this.#cacheOnlyCalls["keep-alive"] },
       preWarm: { ...this.#cacheOnlyCalls["pre-warm"] },
       costByTtl: this.#ttl.totals(cost),
@@ -118,47 +176,54 @@ export class Auditor {
     }
   }
 
-  #counts(time: number | undefined): boolean {
-    return time === undefined || time >= this.#since
-  }
-
-  #turn(record: TurnRecord, counted: boolean): null {
-    const changes = this.#sections.turn(record, counted)
-    if (!counted) return null
+  #turn(record: TurnRecord): { conversation: string; costUsd: null } {
     const { time, session } = record
-    for (const { name, reason, change } of changes) {
-      this.#found(
-        { cause: "section", section: name, reason, change },
-        { call: this.#calls + 1, time, session, lostTokens: null, costUsd: null },
-        {},
-      )
+    const labels = { time, conversation: conversationName(session), model: "" }
+    const { conversation } = labels
+    for (const { name, reason, change } of this.#sections.turn(record, true)) {
+      const where = { call: this.#calls + 1, time, session, conversation, lostTokens: null, costUsd: null }
+      this.#adviser.addBreak(this.#found({ cause: "section", section: name, reason, change }, where, {}, labels), null)
     }
+    this.#totals.addCalls(labels, record.turns, false)
     this.#calls += record.turns
     this.#turns += record.turns
-    return null
+    return { conversation, costUsd: null }
   }
 
-  #call(record: CallRecord, counted: boolean): number | null {
-    const [call, predecessor] = this.#place(record)
+  #call(record: CallRecord, counted: boolean): { call: AuditedCall; conversation: string; costUsd: number | null } {
+    const [call, predecessor] = this.#place(record, counted)
     const previous = predecessor?.call
+    call.conversation ||= previous?.conversation ?? `#${++this.#unnamedConversations}`
+    call.sectionText = sectionTextOf(call, previous)
     let loss = predecessor ? findLoss(predecessor, call) : this.#starts.open(call, counted)
     if (loss && previous && !sameSetup(previous, call) && this.#predecessors.returned(call, previous)) loss = undefined
-    this.#sections.call(record, call, previous, counted)
-    const cost = counted ? this.#count(call, previous, loss) : null
+    const firstModel =
+      loss?.why.cause === "model" ? (previous?.earlierModel ?? previous?.modelInfo) : previous?.earlierModel
+    if (firstModel !== call.modelInfo && loss?.why.cause !== "compaction") call.earlierModel = firstModel
+    call.lostTokens = loss?.tokens ?? 0
     call.cachedTokens = tokensCachedBy(call, previous)
     call.lifetime = lifetimeOf(call, previous)
+    this.#sections.call(record, call, previous, counted)
+    this.#unreadWrites.add(call, previous, loss)
+    const costUsd = counted ? this.#count(call, previous, loss) : null
     if (previous) {
-      previous.hasSuccessor ||= call.lastMessage?.index !== previous.lastMessage?.index || predecessor.how !== "extends"
+      previous.isReplyKept ||= call.lastMessage?.index !== previous.lastMessage?.index || predecessor.how !== "extends"
+      previous.isContinued = true
       if (call.usage.read >= previous.cachedTokens) previous.lastUsed = call.time ?? previous.lastUsed
     }
     this.#predecessors.add(call)
-    return cost
+    return { call, conversation: call.conversation, costUsd }
   }
 
   /** Turns a record into an `AuditedCall`, and finds its predecessor. */
-  #place(record: CallRecord): [AuditedCall, Predecessor | undefined] {
+  #place(record: CallRecord, isCounted: boolean): [AuditedCall, Predecessor | undefined] {
     const { request, continues, session } = record
-    if (session !== this.#latest.session) this.#latest = { session, key: session ? JSON.stringify(session) : noSession }
+    if (session !== this.#latest.session)
+      this.#latest = {
+        session,
+        key: session ? JSON.stringify(session) : noSession,
+        name: conversationName(session ?? []),
+      }
     const sessionKey = this.#latest.key
     const visible = request && continues === undefined
     const named = visible
@@ -197,50 +262,71 @@ export class Auditor {
       toolsAndSystem: inherited ? named?.toolsAndSystem : request && this.#predecessors.toolsAndSystem(request),
       lastMessage: visible ? this.#predecessors.lastMessage(request) : undefined,
       thinkingFrom: record.delivery?.thinkingFrom ?? 0,
+      isCounted,
+      number: undefined,
+      conversation: this.#latest.name,
+      earlierModel: undefined,
+      lostTokens: 0,
+      sectionText: undefined,
+      isContinued: false,
       cachedTokens: 0,
       lastUsed: record.time,
       lifetime: 0,
-      hasSuccessor: false,
+      isReplyKept: false,
       notes: undefined,
     }
     return [call, visible ? this.#predecessors.predecessor(call) : named && { call: named, how: "extends" }]
   }
 
   #count(call: AuditedCall, previous: AuditedCall | undefined, loss: Loss | undefined): number | null {
-    const { id, time, session, source, model, diagnosis } = call
-    let cost = this.#spend(model, call.usage)
-    for (const usage of call.extra ?? []) cost = addUsd(cost, this.#spend(model, usage))
-    this.#calls++
+    let cost = this.#spend(call, call.usage)
+    for (const usage of call.extra ?? []) cost = addUsd(cost, this.#spend(call, usage))
+    call.number = ++this.#calls
+    this.#totals.addCalls(call, 1, cost !== null)
+    this.#totals.addWaste(call, this.#deadText.add(call), 0)
+    this.#adviser.addCall(call)
     this.#ttl.add(call, previous, loss)
     if (call.purpose) {
       const cacheOnlyCalls = this.#cacheOnlyCalls[call.purpose]
       cacheOnlyCalls.calls++
       cacheOnlyCalls.costUsd = addUsd(cacheOnlyCalls.costUsd, cost)
     }
-    if (loss) {
-      const where = { call: this.#calls, id, time, session, source, model, diagnosis, comparedWith: previous?.source }
-      const price = priceOf(call, loss)
-      for (const { why, fraction } of loss.shares ?? [{ why: loss.why, fraction: 1 }]) {
-        const figures = { lostTokens: Math.round(loss.tokens * fraction), costUsd: price && price * fraction }
-        this.#found(why, { ...where, ...figures }, behaviourOf(call, previous))
-      }
-    }
+    if (loss) this.#countLoss(call, previous, loss)
     return cost
   }
 
-  #found(why: Reason, where: Omit<Break, keyof Reason | "expected" | "summary" | "fix">, app: AppBehaviour): void {
-    const expected = why.cause === "compaction"
-    this.#breaks.push(withoutUndefined({ ...why, ...where, expected, ...explain(why, app) }))
-    if (why.section !== undefined && !expected) this.#sections.blame(why.section, where.costUsd)
+  #countLoss(call: AuditedCall, previous: AuditedCall | undefined, loss: Loss): void {
+    const { id, time, session, conversation, source, model, diagnosis } = call
+    const compared = previous ?? loss.racer
+    const comparison = { comparedWith: compared?.source, comparedCall: compared && comparedCallOf(compared) }
+    const where = { call: this.#calls, id, time, session, conversation, source, model, diagnosis, ...comparison }
+    const price = priceOf(call, loss)
+    const breaks = (loss.shares ?? [{ why: loss.why, fraction: 1 }]).map(({ why, fraction }) => {
+      const figures = { lostTokens: Math.round(loss.tokens * fraction), costUsd: price && price * fraction }
+      return this.#found(why, { ...where, ...figures }, behaviourOf(call, previous), call)
+    })
+    this.#adviser.addLoss(call, previous, loss, breaks)
   }
 
-  #spend(model: string, usage: Usage): number | null {
-    this.#usage.uncached += usage.uncached
-    this.#usage.written += usage.written
-    this.#usage.read += usage.read
-    this.#usage.output += usage.output
-    const cost = costUsd(this.#model(model), usage)
-    if (cost === null) this.#unpriced.add(model)
+  #found(
+    why: Reason,
+    where: Omit<Break, keyof Reason | "expected" | "summary" | "fix">,
+    app: AppBehaviour,
+    labels: CallLabels,
+  ): Break {
+    const expected = why.cause === "compaction"
+    const found = withoutUndefined({ ...why, ...where, expected, ...explain(why, app) })
+    this.#breaks.push(found)
+    if (expected) return found
+    this.#totals.addWaste(labels, where.costUsd, 1)
+    if (why.section !== undefined) this.#sections.blame(why.section, where.costUsd)
+    return found
+  }
+
+  #spend(call: AuditedCall, usage: Usage): number | null {
+    const cost = costUsd(call.modelInfo, usage)
+    if (cost === null) this.#unpriced.add(call.model)
+    this.#totals.addUsage(call, usage, cost)
     this.#cost = addUsd(this.#cost, cost)
     return cost
   }
@@ -248,7 +334,7 @@ export class Auditor {
   #model(id: string): Model {
     let model = this.#models.get(id)
     if (!model) {
-      model = modelFor(id, this.#overrides)
+      model = modelFor(id, this.#options.models)
       this.#models.set(id, model)
     }
     return model

@@ -63,7 +63,7 @@ export class ConversationStarts {
       shared >= call.modelInfo.minimum &&
       racer.usage.read < shared / 2 &&
       tokens > Math.max(shared / 2, ignoredLoss(call, shared, true))
-    return lost ? { why: { cause: "parallel-start" }, tokens } : undefined
+    return lost ? { why: { cause: "parallel-start" }, tokens, racer } : undefined
   }
 
   #compare(otherStart: AuditedCall, call: AuditedCall): void {

@@ -56,6 +56,15 @@ export interface Reason {
   readonly suspect?: "string-or-block" | undefined
 }
 
+export interface ComparedCall {
+  /** Its number in the report. Absent if a filter left it out. */
+  readonly call?: number | undefined
+  readonly id?: string | undefined
+  readonly time?: number | undefined
+  readonly model: string
+  readonly conversation: string
+}
+
 export interface Break extends Reason {
   /** Which of the report's calls it was, counted from 1. */
   readonly call: number
@@ -63,7 +72,11 @@ export interface Break extends Reason {
   readonly id?: string | undefined
   readonly time?: number | undefined
   readonly session?: readonly string[] | undefined
+  /** The name of its row in the report's `conversations`. */
+  readonly conversation: string
   readonly source?: CallDraft["source"]
+  /** The call whose cache entry it should have read. */
+  readonly comparedCall?: ComparedCall | undefined
   /** The log line of the call that it was compared with. */
   readonly comparedWith?: CallDraft["source"]
   readonly model?: string | undefined
@@ -109,7 +122,66 @@ export interface Spending {
   readonly costUsd: number | null
 }
 
-/** A sum of dollars is null if any part of it is unknown. */
+/** The calls of one conversation, day or model. The dollars are those of the calls that have a price. */
+export interface Totals {
+  readonly name: string
+  readonly calls: number
+  readonly unpricedCalls: number
+  readonly usage: Omit<Usage, "writtenLong">
+  readonly costUsd: number
+  readonly wasteUsd: number
+  /** The breaks that were not expected. */
+  readonly breaks: number
+}
+
+/** A section's old text, which calls went on paying to read after a note had replaced it. The figures are estimates. */
+export interface DeadText {
+  /** Absent where the records do not tell. */
+  readonly section?: string | undefined
+  readonly calls: number
+  /** Summed over those calls. */
+  readonly tokens: number
+  readonly costUsd: number | null
+}
+
+/** Cache writes that no later call read, where that happened again and again. */
+export interface UnreadWrites {
+  readonly calls: number
+  readonly tokens: number
+  /** What they cost above sending the same tokens uncached. */
+  readonly premiumUsd: number | null
+  /** The part of the premium that is not in the cost of a break already. */
+  readonly costUsd: number | null
+}
+
+/** One thing to do. The dollars are those of the calls that have a price, and null if none has. */
+export interface Advice {
+  readonly cause: Cause | "dead-text" | "unread-write" | "stranded" | "lifetime"
+  /** Up to ten sections, tools or places that it concerns. */
+  readonly where: readonly string[]
+  readonly fix: string
+  readonly breaks: number
+  /** The waste that it answers. */
+  readonly wasteUsd: number | null
+  /** How much lower this log's bill would have been with it alone. Never negative. Null if that cannot be told. */
+  readonly savedUsd: number | null
+}
+
+/** A log or a store that was read. */
+export interface ReportSource {
+  readonly file: string
+  readonly format: string
+  /** Its calls before any filter. A store does not say. */
+  readonly calls?: number | undefined
+  readonly skippedLines: number
+}
+
+export interface Filters {
+  readonly since?: number | undefined
+  readonly prefix?: readonly string[] | undefined
+}
+
+/** Unless a field says otherwise, a sum of dollars is null if any part of it is unknown. */
 export interface Report {
   /** Calls to a provider, and turns of `session.resolve`. */
   readonly calls: number
@@ -117,10 +189,31 @@ export interface Report {
   readonly turns: number
   readonly usage: Omit<Usage, "writtenLong">
   readonly costUsd: number | null
-  /** The cost of the breaks that were not expected. */
+  /** The cost of the breaks that were not expected, of dead text and of unread writes. */
   readonly wasteUsd: number | null
   /** The cost of compaction and clear. */
   readonly expectedUsd: number | null
+  /** The same three sums over the calls that have a price, and how many calls have none. Turns have none. */
+  readonly priced: {
+    readonly costUsd: number
+    readonly wasteUsd: number
+    readonly expectedUsd: number
+    readonly unpricedCalls: number
+  }
+  /** The most saved first. */
+  readonly advice: readonly Advice[]
+  /** The dearest first. */
+  readonly conversations: readonly Totals[]
+  readonly models: readonly Totals[]
+  /** Days in UTC, the earliest first. */
+  readonly days: readonly Totals[]
+  readonly deadText: readonly DeadText[]
+  readonly unreadWrites: UnreadWrites
+  /** Empty for records that a program passed in. */
+  readonly sources: readonly ReportSource[]
+  /** The times of the first and the last call. Null if no call has one. */
+  readonly period: { readonly from: number; readonly to: number } | null
+  readonly filters: Filters
   /** In the order of the calls. */
   readonly breaks: readonly Break[]
   /** Worst first. */

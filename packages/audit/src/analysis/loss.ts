@@ -5,6 +5,7 @@ import {
   cacheStep,
   idleBefore,
   isLive,
+  lastingTokens,
   lastMarker,
   markersOnly,
   messagesBackFrom,
@@ -21,6 +22,8 @@ export interface Loss {
   readonly tokens: number
   /** Every cause with its part of the loss. Absent where `why` bears all of it. */
   readonly shares?: readonly Share[]
+  /** The call of another conversation that wrote the same prefix at the same time. */
+  readonly racer?: AuditedCall
 }
 
 /** How long a response is taken to need to begin, where the record does not say. */
@@ -105,7 +108,7 @@ function unchangedMiss({ call: earlier, joinsAt, how }: Predecessor, call: Audit
 function neverCached({ call: earlier, how }: Predecessor, call: AuditedCall): Loss | undefined {
   if (how !== "extends" || !earlier.request || earlier.purpose || earlier.server || !isLive(earlier, call))
     return undefined
-  const sent = inputTokens(earlier.usage)
+  const sent = lastingTokens(earlier)
   const tokens = Math.min(sent, inputTokens(call.usage)) - call.usage.read
   const marker = lastMarker(earlier)
   if (tokens <= framingTokens || !markersOnly(earlier)) return undefined

@@ -163,7 +163,7 @@ export class Predecessors {
       const ended = sessionKeys.flatMap((sessionKey) => this.#byEnd.get(sessionKey + history) ?? [])
       const alike = ended.filter((other) => sameSetup(other, call))
       // Without session ids, a first message that another conversation has already moved on from starts a new one.
-      const greeting = !call.session && call.lastMessage?.index === 0 && ended.some((other) => other.hasSuccessor)
+      const greeting = !call.session && call.lastMessage?.index === 0 && ended.some((other) => other.isReplyKept)
       if (greeting && alike.length === 0) return
       for (const other of alike.length > 0 ? alike : ended.filter((other) => sameAgent(other, call))) {
         yield { call: other, how: "extends", joinsAt }
@@ -190,14 +190,14 @@ export class Predecessors {
         ({ own }, at) => own !== undefined && own === ours[at]?.own,
       ).length
       const sameLength = other.lastMessage.index === joinsAt.index
-      const open = sameLength && !other.hasSuccessor
+      const open = sameLength && !other.isReplyKept
       const plausible = call.session
         ? matches > 0 || open
         : matches > 1 || (open && (matches > 0 || joinsAt.index === 0))
       if (!plausible || !sameAgent(other, call)) continue
       const shared =
         (firstDifferentMessages(other.lastMessage, joinsAt)?.[0].index ?? joinsAt.index) / (joinsAt.index + 1)
-      const score = matches + (sameSetup(other, call) ? 1.5 : 0) + (other.hasSuccessor ? 0 : 1) + shared
+      const score = matches + (sameSetup(other, call) ? 1.5 : 0) + (other.isReplyKept ? 0 : 1) + shared
       if (score > (best?.score ?? -1)) best = { call: other, score }
     }
     return best && { call: best.call, how: "alters", joinsAt }

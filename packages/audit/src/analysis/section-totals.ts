@@ -4,8 +4,8 @@ import type { SectionState } from "../records/sent-request.ts"
 import type { TurnRecord } from "../records/turn-record.ts"
 import { type AuditedCall, tokensIn } from "./audited-call.ts"
 import { boundedMap } from "./bounded.ts"
+import { stillCarried } from "./dead-text.ts"
 import { addUsd, type SectionReport } from "./findings.ts"
-import { firstChangedBaselineBlock } from "./prompt-changes.ts"
 
 type Row = { -readonly [Key in keyof SectionReport]: SectionReport[Key] }
 
@@ -35,17 +35,6 @@ function extraCost(call: AuditedCall, written: number, read: number): number | n
   return paid === null ? null : (costUsd(modelInfo, other) ?? 0) - paid
 }
 
-/** The earlier notes that a call still carries. A new baseline drops them all, and a cut those of its sections. */
-function keptNotes({ delivery, toolsAndSystem }: AuditedCall, previous: AuditedCall | undefined): AuditedCall["notes"] {
-  if (!delivery?.continued || !previous?.notes) return undefined
-  if (firstChangedBaselineBlock(previous.toolsAndSystem?.system ?? [], toolsAndSystem?.system ?? []) !== undefined)
-    return undefined
-  if (delivery.rewritten.length === 0) return previous.notes
-  const kept = new Map(previous.notes)
-  for (const name of delivery.rewritten) kept.delete(name)
-  return kept
-}
-
 /** Follows each section through the records: its changes, its notes and its breaks. */
 export class SectionTotals {
   readonly #rows = new Map<string, Row>()
@@ -55,6 +44,10 @@ export class SectionTotals {
     return [...this.#rows.values()]
       .map((row) => ({ ...row }))
       .sort((a, b) => (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.breaks - a.breaks || b.changes - a.changes)
+  }
+
+  forgetSessions(): void {
+    this.#lastDigests.clear()
   }
 
   blame(name: string, cost: number | null): void {
@@ -89,14 +82,14 @@ export class SectionTotals {
     const current = new Map([...laidOut, ...(delivery?.current ?? [])].map((section) => [section.name, section]))
     // A keep-alive repeats an old request, which says nothing of the current values.
     const changes = call.purpose ? [] : this.#follow(call.sessionKey, [...current.values()], true, 0, counted)
-    call.notes = keptNotes(call, previous)
+    call.notes = stillCarried(call, previous, previous?.notes)
     if (counted) for (const [name, tokens] of call.notes ?? []) this.#save(name, extraCost(call, 0, -tokens))
     const notes = call.purpose ? [] : (delivery?.notes ?? [])
     const carried = new Map(notes.length > 0 ? call.notes : undefined)
     if (notes.length > 0) call.notes = carried
-    for (const { section, chars } of notes) {
+    for (const { section, chars, as } of notes) {
       const tokens = call.lastMessage ? tokensIn(call, chars) : Math.ceil(chars / 4)
-      carried.set(section, (carried.get(section) ?? 0) + tokens)
+      if (as !== "passing") carried.set(section, (carried.get(section) ?? 0) + tokens)
       if (!counted) continue
       const row = this.#row(section)
       // The first record of a fork, or the first that was kept, has nothing to be compared with.

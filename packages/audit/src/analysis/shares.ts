@@ -5,6 +5,8 @@ import { describePlace } from "./wording.ts"
 export interface Share {
   readonly why: Reason
   readonly fraction: number
+  /** How many of the lost tokens come before this cause. */
+  readonly tokensBefore: number
 }
 
 /** The most names that `alsoChanged` holds. */
@@ -35,7 +37,11 @@ export function shareLoss(
     tokens += (end - begin) / (index + 1)
     end = begin
     const others = [...(why.alsoChanged ?? []), ...names.filter((_, at) => at !== index)].slice(0, mostNames)
-    shares.push({ why: others.length > 0 ? { ...why, alsoChanged: others } : why, fraction: tokens / (to - from) })
+    shares.push({
+      why: others.length > 0 ? { ...why, alsoChanged: others } : why,
+      fraction: tokens / (to - from),
+      tokensBefore: begin - from,
+    })
   }
   return shares.reverse()
 }

@@ -1,13 +1,31 @@
 import type { Slight } from "../records/fuzzy-hashes.ts"
+import type { AuditedCall } from "./audited-call.ts"
 import type { Cause, Place, Reason } from "./findings.ts"
 
 /** What the app is seen to do already, so that the advice is something else. */
 export interface AppBehaviour {
   /** The call went through an adapter, which sends changes as notes where it may. */
   readonly adapter?: boolean
+  readonly logsOnlyUsage?: boolean
+  readonly logsNoTimes?: boolean
   readonly previousPurpose?: "keep-alive" | "pre-warm" | undefined
   /** The history is a quarter shorter than it was, or more. */
   readonly largeTrim?: boolean
+}
+
+export function isLargeTrim(call: AuditedCall, previous: AuditedCall | undefined): boolean {
+  const length = (of: AuditedCall | undefined): number => (of?.lastMessage?.index ?? 0) + 1
+  return length(call) <= length(previous) * 0.75
+}
+
+export function behaviourOf(call: AuditedCall, previous: AuditedCall | undefined): AppBehaviour {
+  return {
+    adapter: call.delivery !== undefined,
+    logsOnlyUsage: call.request === undefined,
+    logsNoTimes: call.time === undefined,
+    previousPurpose: previous?.purpose,
+    largeTrim: isLargeTrim(call, previous),
+  }
 }
 
 type Rewrite = NonNullable<Reason["rewriteCause"]>
@@ -57,13 +75,38 @@ const fixes: Record<Cause, string> = {
   history: "Only append to the history, and leave anything injected in the message where it was first sent.",
   model: "Each model has its own cache, so stay on one for the conversation or switch at a compaction.",
   settings: "Hold this setting constant for the conversation.",
-  expired: "Use the longer lifetime or a keep-alive where pauses like this are common.",
+  expired:
+    "A longer lifetime or a keep-alive can prevent this, at a price. The report's advice says whether either pays.",
   compaction: "Nothing to fix: a new history has to be written once.",
   "below-minimum": "The marked prefix is shorter than the model caches, so mark a longer one or accept the cost.",
   "no-marker": "Put a cache marker on the last message, and check that it reaches the wire.",
   lookback: "Keep a marker where the previous request ended, as a marker searches only 20 positions back.",
   "parallel-start": "Let one request begin its response, or pre-warm the prefix, before starting the others.",
-  unknown: "Nothing visible changed, so the cause is outside the log or on the provider's side.",
+  unknown:
+    "The logged requests show no change. To find out, record what leaves the last proxy or gateway, with the " +
+    "region and account that served it, and ask the provider for its cache diagnostics.",
+}
+
+/** Advice that depends on the whole log, and not on one break. */
+export const adviceTexts = {
+  hour: "Ask for the one-hour lifetime, which pays for its dearer writes on this log.",
+  keepAlive: (minutes: number): string =>
+    `Renew idle conversations with a keep-alive, and stop after ${minutes} minutes. On this log that beats a longer lifetime.`,
+  acceptExpiry:
+    "Nothing to change: on this log, neither a longer lifetime nor a keep-alive would have paid for itself.",
+  acceptModelChange: "Nothing to change: on this log, the cheaper model saved more than its new cache cost.",
+  accept: "Nothing to change: on this log, the remedy would have cost more than it saved.",
+  besideBreaks: {
+    "dead-text":
+      "Each change sends the section whole, and later calls pay to read every old copy. Move what changes into a " +
+      "small section of its own, or let its notes say only what changed.",
+    "unread-write":
+      "Put the last cache marker where the next request will still be the same, and none on text that is sent only once.",
+    stranded:
+      "This differs between conversations, so each one writes the common text behind it again. Put the common text " +
+      "first, in a block with its own marker.",
+    lifetime: "Ask for the five-minute lifetime, since the pauses in this log do not repay the price of the hour.",
+  },
 }
 
 export function describePlace({ area, index, orEarlier, name, line, lastLine }: Place): string {
@@ -102,7 +145,7 @@ function summaryOf({ cause, section, at, change, event, idleMs, rewriteCause }: 
   return cause === "model" ? `model changed to ${at.name}` : `${describePlace(at)} ${verb}`
 }
 
-function fixFor({ cause, change, only, suspect, rewriteCause, idleMs = 0 }: Reason, app: AppBehaviour): string {
+function fixFor({ cause, change, only, suspect, rewriteCause }: Reason, app: AppBehaviour): string {
   if (rewriteCause) return rewriteFixes[rewriteCause]
   if (cause === "section" && app.previousPurpose === "pre-warm")
     return "Pre-warm after the section has its value, and with the context that the conversation will have."
@@ -119,10 +162,10 @@ function fixFor({ cause, change, only, suspect, rewriteCause, idleMs = 0 }: Reas
     return "Send thinking blocks back as they came, and keep the prefix that they are bound to."
   if (suspect)
     return "A message went from a string to a list of blocks or back, which should not matter: try one shape throughout."
-  if (idleMs >= 3_600_000)
-    return "The pause outlasted even a one-hour entry, so compact a long history before leaving it."
-  if (cause === "expired" && app.previousPurpose === "keep-alive")
-    return "The pause outlasted the keep-alive, so let that run for longer where pauses like this are common."
+  if (cause === "unknown" && app.logsOnlyUsage)
+    return "This log holds no requests. To find out, record each request's body, with observe() or a logging proxy, and audit that."
+  if (cause === "unknown" && app.logsNoTimes)
+    return "This log has no times, so the entry may have expired. To find out, record when each request left, as `time`."
   return fixes[cause]
 }
 

@@ -116,9 +116,14 @@ export class LogAudit {
     if (this.#wanted(record) && this.#waiting.push(record) >= reorderWindow) this.#release(reorderWindow / 2)
   }
 
-  report(): Report {
+  /** The auditor, once it has been given every record that was held back. */
+  flush(): Auditor {
     this.#release(0)
-    return this.#auditor.report()
+    return this.#auditor
+  }
+
+  report(): Report {
+    return this.flush().report(this.#sources)
   }
 
   async #createReader(importer: Importer): Promise<void> {
@@ -153,8 +158,7 @@ export class LogAudit {
   }
 
   #audit(record: AuditRecord): void {
-    const verdict = this.#auditor.add(record)
-    if (verdict) this.#options.onCall?.(record, verdict)
+    this.#auditor.add(record)
   }
 }
 

@@ -87,7 +87,8 @@ export const Request = Struct({
 const StoredDelivery = Struct({
   /** Only what differs from the system blocks, with an empty digest for a section that has gone. */
   current: List(Section),
-  notes: List(Struct({ section: Text, chars: Count })),
+  notes: List(Struct({ section: Text, chars: Count, as: optional(Literals(["whole", "diff", "passing"])) })),
+  deadChars: optional(Count),
   rewritten: List(Text),
   rewriteCause: optional(Literals(["inputs", "removed", "clear", "on-change", "placement", "outage", "forged-tag"])),
   continued: Flag,

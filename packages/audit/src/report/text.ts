@@ -1,20 +1,9 @@
 import type { RequestDifference } from "../analysis/compare-requests.ts"
+import type { Report } from "../analysis/findings.ts"
 import { slightDifferences } from "../analysis/wording.ts"
-import {
-  breakTable,
-  byCause,
-  count,
-  hitRate,
-  origin,
-  percent,
-  remarks,
-  type ShownBreak,
-  type ShownReport,
-  sectionTable,
-  type Table,
-  usd,
-  worstFirst,
-} from "./figures.ts"
+import { count, hitRate, percent, pricedUsd } from "./figures.ts"
+import { adviceSaving, adviceSubject, coverage, missingPrices, nothingFound, remarks, wasteKinds } from "./sentences.ts"
+import { type BreakList, type BreakRow, breakLists, type ShownReport, type Table, tablesOf } from "./tables.ts"
 import { printable, table } from "./terminal.ts"
 
 export function differenceText({ path, line, column, a, b, offset, only }: RequestDifference): string {
@@ -22,43 +11,59 @@ export function differenceText({ path, line, column, a, b, offset, only }: Reque
   return [place, `- ${a ?? "(nothing)"}`, `+ ${b ?? "(nothing)"}`, `${" ".repeat(offset + 2)}^`].join("\n")
 }
 
-function tableText({ head, rows, figures }: Table): string {
-  return table([head, ...rows], figures)
+/** A title over at most `top` of `all` rows, and a line that says how many more there are. */
+function listing(title: string, body: string, all: number, top: number): string {
+  const more = all > top ? `\n... and ${count(all - top)} more. Raise --top, or read the report as data.` : ""
+  return all > 0 ? `${title}\n${body}${more}` : ""
 }
 
-function more(shown: number, all: number): string {
-  return all > shown ? `\n... and ${count(all - shown)} more. Raise --top, or read the report as data.` : ""
+function oneLine(text: string): string {
+  return text.replace(/[\n\t]/g, " ")
 }
 
-function breaksText(title: string, breaks: readonly ShownBreak[], top: number): string[] {
-  if (breaks.length === 0) return []
-  const shown = worstFirst(breaks).slice(0, top)
-  const quotes = shown.flatMap((found) =>
-    found.difference ? `${origin(found)}: ${differenceText(found.difference)}` : [],
-  )
-  return [`${title}\n${tableText(breakTable(shown))}${more(shown.length, breaks.length)}`, ...quotes]
+function tableText({ title, head, rows, figures, length }: Table, top: number): string {
+  return listing(title, table([head, ...rows(top)], figures), length, top)
+}
+
+function breakText({ found, cost, lostTokens, happened, time, model, call, comparedWith }: BreakRow): string {
+  const lines = [
+    `${found.lostTokens === null ? "" : `${cost}, ${lostTokens} tokens lost: `}${happened} [${found.cause}]`,
+    `  ${[time, model, `conversation ${found.conversation}`].filter(Boolean).join(", ")}`,
+    `  at ${call}`,
+    comparedWith && `  compared with ${comparedWith}`,
+  ]
+  const quote = found.difference ? `\n${differenceText(found.difference).replace(/^/gm, "  ")}` : ""
+  return lines.filter(Boolean).map(oneLine).join("\n") + quote
+}
+
+function breaksText({ title, rows, length }: BreakList, top: number): string {
+  return listing(title, rows(top).map(breakText).join("\n"), length, top)
+}
+
+function headline(report: Report): string[] {
+  const { calls, usage, priced } = report
+  if (calls === 0) return [nothingFound(report)]
+  if (report.turns === calls) return [`${count(calls)} call(s), ${wasteKinds(report)}.`]
+  const known = { calls, unpricedCalls: priced.unpricedCalls }
+  return [
+    `${count(calls)} call(s) cost ${pricedUsd(priced.costUsd, known)}. Waste: ${pricedUsd(priced.wasteUsd, known)} ` +
+      `(${percent(priced.wasteUsd, priced.costUsd)}) in ${wasteKinds(report)}.`,
+    `Tokens: ${count(usage.read)} read (${hitRate(report)} of input), ${count(usage.written)} written, ` +
+      `${count(usage.uncached)} uncached, ${count(usage.output)} output.`,
+  ]
 }
 
 /** The report for a terminal, with at most `top` rows in each table. */
 export function formatReport(report: ShownReport, top = 20): string {
-  const { calls, usage, costUsd, wasteUsd, sections } = report
-  const waste = report.breaks.filter(({ expected }) => !expected)
-  const expected = report.breaks.filter(({ expected }) => expected)
-  const totals = [
-    `${count(calls)} call(s) cost ${usd(costUsd)}. Waste: ${usd(wasteUsd)} (${percent(wasteUsd, costUsd)}) in ${count(waste.length)} break(s).`,
-    `Tokens: ${count(usage.read)} read (${hitRate(report)} of input), ${count(usage.written)} written, ` +
-      `${count(usage.uncached)} uncached, ${count(usage.output)} output.`,
-  ]
-  const fixes = byCause(waste)
+  const advice = report.advice
     .slice(0, top)
-    .map(({ cause, breaks, costUsd, fix }) => `${cause} (${count(breaks)} break(s), ${usd(costUsd)})\n  ${fix}`)
+    .map((row) => `${adviceSaving(row)}. ${oneLine(adviceSubject(row))}\n  ${row.fix}`)
   const paragraphs = [
-    report.turns === calls ? `${count(calls)} call(s), ${count(waste.length)} break(s).` : totals.join("\n"),
-    ...breaksText("Breaks, worst first", waste, top),
-    fixes.length > 0 && `What to do\n${fixes.join("\n")}`,
-    ...breaksText(`Expected, and not counted as waste: ${usd(report.expectedUsd)}`, expected, top),
-    sections.length > 0 && `Sections\n${tableText(sectionTable(sections.slice(0, top)))}${more(top, sections.length)}`,
-    remarks(report).join("\n"),
+    [...headline(report), ...missingPrices(report), ...coverage(report)].join("\n"),
+    listing("What to do, by what it would have saved", advice.join("\n"), report.advice.length, top),
+    ...breakLists(report).map((list) => breaksText(list, top)),
+    ...tablesOf(report).map((table) => tableText(table, top)),
+    remarks(report).map(oneLine).join("\n"),
   ]
   return printable(paragraphs.filter(Boolean).join("\n\n"))
 }
