@@ -19,7 +19,7 @@ const quiet = (id, time) => ({ format: 1, kind: "turn", session: [id], time, tur
 // Enough sessions for several batches lie between a parent and its fork in time, and between two racers by key.
 const records = [
   call(["parent"], 0, 1, "Rules", usage(5000, 0)),
-  ...Array.from({ length: 12_000 }, (_, at) => quiet(`m${at}`, 10_000 + at)),
+  ...Array.from({ length: 3000 }, (_, at) => quiet(`m${at}`, 10_000 + at)),
   call(["parent", "fork"], 30_000, 2, "Other rules", usage(5100, 0)),
   call(["a"], 40_000, 1, "Race", usage(5000, 0)),
   call(["z"], 40_001, 1, "Race", usage(5000, 0)),

@@ -1,5 +1,14 @@
 export type { AuditRecord, CallRecord } from "@warmline/audit"
-export { auditRecords, type Break, type Cause, formatReport, type Report, type SectionReport } from "@warmline/audit"
+export {
+  type Advice,
+  auditRecords,
+  type Break,
+  type Cause,
+  formatReport,
+  type Report,
+  type SectionReport,
+  type Totals,
+} from "@warmline/audit"
 export type {
   ComputeTools,
   Inspection,

@@ -7,6 +7,8 @@ import { boundedMap } from "./bounded.ts"
 import { stillCarried } from "./dead-text.ts"
 import { addUsd, type SectionReport } from "./findings.ts"
 
+const rememberedSessions = 50_000
+
 type Row = { -readonly [Key in keyof SectionReport]: SectionReport[Key] }
 
 /** The digest of each section's text, as a session's latest record gave it. */
@@ -38,7 +40,7 @@ function extraCost(call: AuditedCall, written: number, read: number): number | n
 /** Follows each section through the records: its changes, its notes and its breaks. */
 export class SectionTotals {
   readonly #rows = new Map<string, Row>()
-  readonly #lastDigests = boundedMap<LastDigests>(50_000)
+  #lastDigests = boundedMap<LastDigests>(rememberedSessions)
 
   get rows(): SectionReport[] {
     return [...this.#rows.values()]
@@ -47,7 +49,7 @@ export class SectionTotals {
   }
 
   forgetSessions(): void {
-    this.#lastDigests.clear()
+    this.#lastDigests = boundedMap(rememberedSessions)
   }
 
   blame(name: string, cost: number | null): void {

@@ -11,13 +11,15 @@ export interface StoredSessions<E> {
   read(key: string): Effect.Effect<readonly AuditRecord[], E>
 }
 
-interface Listed {
-  readonly key: string
-  readonly records: number
+/** The sessions to audit, in columns, since there may be a great many. */
+interface Listing {
+  readonly keys: string[]
+  readonly startTimes: number[]
+  readonly recordCounts: number[]
 }
 
 /** How many records are in memory at once, besides the rest of the last session and its parents. */
-const batchRecords = 5000
+const batchRecords = 1000
 const concurrency = 16
 /** How many records are handled before other work gets a turn. */
 const sliceRecords = 200
@@ -47,18 +49,17 @@ function readEach<E>(
 }
 
 /** Groups sessions that began at about the same time, so that those which raced for one prefix meet. */
-function* batchesOf(byStart: ReadonlyMap<number, readonly Listed[]>): Generator<ReadonlySet<string>> {
+function* batchesOf({ keys, startTimes, recordCounts }: Listing): Generator<ReadonlySet<string>> {
+  const order = Array.from(keys.keys()).sort((a, b) => (startTimes[a] as number) - (startTimes[b] as number))
   let batch = new Set<string>()
   let records = 0
-  for (const start of Float64Array.from(byStart.keys()).sort()) {
-    for (const session of byStart.get(start)?.toSorted((a, b) => (a.key < b.key ? -1 : 1)) ?? []) {
-      batch.add(session.key)
-      records += session.records
-      if (records < batchRecords) continue
-      yield batch
-      batch = new Set()
-      records = 0
-    }
+  for (const index of order) {
+    batch.add(keys[index] as string)
+    records += recordCounts[index] as number
+    if (records < batchRecords) continue
+    yield batch
+    batch = new Set()
+    records = 0
   }
   if (batch.size > 0) yield batch
 }
@@ -71,19 +72,19 @@ export const auditStoredSessions = Effect.fnUntraced(function* <E>(
   auditor: Auditor,
   sessions: StoredSessions<E>,
 ): Effect.fn.Return<void, E> {
-  const withRecords = new Set<string>()
-  const byStart = new Map<number, Listed[]>()
+  const storedKeys = new Set(sessions.keys)
+  const listing: Listing = { keys: [], startTimes: [], recordCounts: [] }
   yield* readEach(sessions, sessions.keys, (key, records) => {
-    if (records.length > 0) withRecords.add(key)
     if (!records.some(({ time }) => auditor.isInPeriod(time))) return
-    const start = records[0]?.time ?? 0
-    const listed = byStart.get(start) ?? []
-    if (listed.push({ key, records: records.length }) === 1) byStart.set(start, listed)
+    listing.keys.push(key)
+    listing.startTimes.push(records[0]?.time ?? 0)
+    listing.recordCounts.push(records.length)
   })
 
-  for (const batch of batchesOf(byStart)) {
-    const parents = [...batch].flatMap(parentKeys).filter((key) => withRecords.has(key))
-    const keys = [...new Set([...parents, ...batch])]
+  for (const batch of batchesOf(listing)) {
+    const parents = [...batch].flatMap(parentKeys).filter((key) => storedKeys.has(key))
+    // In this order a fork's records come after those that its parent made at the same time.
+    const keys = [...new Set([...parents, ...batch])].sort()
     const read = new Map<string, AuditRecord[]>()
     yield* readEach(sessions, keys, (key, records) => read.set(key, records))
     const entries = keys.flatMap((key) => read.get(key)?.map((record) => ({ key, record, time: record.time })) ?? [])

@@ -8,7 +8,7 @@ import {
   type StoreError,
   type UnknownSectionError,
 } from "@warmline/errors"
-import type { SessionId } from "@warmline/store"
+import { parseSessionKey, type SessionId } from "@warmline/store"
 import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import { compute } from "../memo/compute.ts"
@@ -121,7 +121,7 @@ export function registryOn<Ctx>(services: Services): Registry<Ctx> {
         auditFilter(options),
       )
       const findKeys = client.callBulk((store) => store.sessions(namespace, key))
-      return yield* lifecycle.whileOpen(auditLog.audit(findKeys, since))
+      return yield* lifecycle.whileOpen(auditLog.audit(findKeys, { since, prefix: parseSessionKey(key) }))
     }),
     sections: () => catalog.listing().sections.map(infoOf),
     preview: Effect.fnUntraced(function* (given?: Ctx, { now = namespace.now, skip = [] }: PreviewOptions = {}) {

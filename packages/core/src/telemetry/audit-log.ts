@@ -1,4 +1,4 @@
-import { type AuditRecord, auditRecords, type Report, type TurnRecord, unfold } from "@warmline/audit"
+import { Auditor, type AuditRecord, auditStoredSessions, type Report, type TurnRecord } from "@warmline/audit"
 import type { StoreError } from "@warmline/errors"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -139,12 +139,13 @@ const make = Effect.gen(function* () {
   /** Audits every worker's records for the sessions that `findKeys` gives, after writing this worker's own. */
   const audit = Effect.fnUntraced(function* (
     findKeys: Effect.Effect<readonly string[], StoreError>,
-    since?: number,
+    filters: Report["filters"] = {},
   ): Effect.fn.Return<Report, StoreError> {
     yield* flush
     const read = (key: string) => client.callBulk((store, namespace) => store.records(namespace, key))
-    const records = yield* Effect.forEach((yield* findKeys).toSorted(), read, { concurrency: 32 })
-    return auditRecords(records.flat().flatMap(unfold), { models, since })
+    const auditor = new Auditor({ models, ...filters })
+    yield* auditStoredSessions(auditor, { keys: yield* findKeys, read })
+    return auditor.report()
   })
 
   return { add, addTurn, flush, audit }
