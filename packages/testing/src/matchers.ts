@@ -12,7 +12,7 @@ export interface MatcherResult {
 export interface WarmlineMatchers<R = void> {
   /** For a simulator or an audit report: no request was refused, and only compaction or clear broke the cache. */
   toKeepCache(): R
-  /** For a simulator or an audit report: the unexpected breaks cost less than this many dollars. */
+  /** For a simulator or an audit report: the waste is less than this many dollars. */
   toWasteLessThan(usd: number): R
   /** For a prompt, or the sections that a session resolved. */
   toMatchFingerprint(fingerprint: string): R

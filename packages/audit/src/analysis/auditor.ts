@@ -65,7 +65,7 @@ export class Auditor {
   readonly #options: AuditorOptions
   readonly #since: number
   readonly #models = new Map<string, Model>()
-  #predecessors = new Predecessors()
+  readonly #predecessors = new Predecessors()
   readonly #starts = new ConversationStarts()
   readonly #sections = new SectionTotals()
   readonly #ttl = new TtlBills()
@@ -127,7 +127,7 @@ export class Auditor {
 
   /** Frees the memory of the calls so far, once no later record will continue one of them. */
   forgetCalls(): void {
-    this.#predecessors = new Predecessors()
+    this.#predecessors.clear()
     this.#sections.forgetSessions()
   }
 

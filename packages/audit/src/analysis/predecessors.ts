@@ -28,6 +28,7 @@ export interface Predecessor {
 }
 
 const rememberedCalls = 30_000
+const recentUsageOnly = 256
 /** How many messages back a predecessor is looked for. */
 const searchDepth = 256
 /** How many system blocks of each call are compared, pair by pair, to tell whether one agent sent both. */
@@ -75,7 +76,7 @@ export class Predecessors {
   readonly #toolsAndSystems = boundedMap<ToolsAndSystem>(1000)
   readonly #byId = boundedMap<AuditedCall>(rememberedCalls / 3)
   /** Transcripts hold only usage. They can have millions of calls, but list one conversation at a time. */
-  readonly #usageOnly = new Recents<AuditedCall>(256)
+  #usageOnly = new Recents<AuditedCall>(recentUsageOnly)
   readonly #bySession = boundedMap<AuditedCall[]>(rememberedCalls / 3)
   readonly #byEnd = boundedMap<AuditedCall[]>(rememberedCalls)
   readonly #byMessage = boundedMap<AuditedCall[]>(rememberedCalls * 2)
@@ -100,6 +101,19 @@ export class Predecessors {
       return made
     }
     return messages.reduce(append, after && append(undefined, after))
+  }
+
+  clear(): void {
+    for (const map of [
+      this.#messages,
+      this.#toolsAndSystems,
+      this.#byId,
+      this.#bySession,
+      this.#byEnd,
+      this.#byMessage,
+    ])
+      map.clear()
+    this.#usageOnly = new Recents(recentUsageOnly)
   }
 
   add(call: AuditedCall): void {

@@ -40,7 +40,7 @@ function extraCost(call: AuditedCall, written: number, read: number): number | n
 /** Follows each section through the records: its changes, its notes and its breaks. */
 export class SectionTotals {
   readonly #rows = new Map<string, Row>()
-  #lastDigests = boundedMap<LastDigests>(rememberedSessions)
+  readonly #lastDigests = boundedMap<LastDigests>(rememberedSessions)
 
   get rows(): SectionReport[] {
     return [...this.#rows.values()]
@@ -49,7 +49,7 @@ export class SectionTotals {
   }
 
   forgetSessions(): void {
-    this.#lastDigests = boundedMap(rememberedSessions)
+    this.#lastDigests.clear()
   }
 
   blame(name: string, cost: number | null): void {
