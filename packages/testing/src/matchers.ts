@@ -45,8 +45,8 @@ function describe({ call, summary, lostTokens, costUsd, fix }: Break): string {
 
 function auditSimulator({ calls, totals }: Simulator): Report {
   if (calls.length < totals.calls) throw new Error("The simulator has not kept all its calls. Remove its `log` option.")
-  if (calls.some(({ api }) => api === "converse")) {
-    throw new Error("Converse requests cannot be audited from a log. Pass `await registry.audit()` instead.")
+  if (calls.some(({ api }) => api === "converse" || api === "gemini")) {
+    throw new Error("Converse and Gemini requests cannot be audited from a log. Pass `await registry.audit()` instead.")
   }
   const reader = new RequestLogReader()
   const records = calls.flatMap(({ request, response, betas, time }) => {

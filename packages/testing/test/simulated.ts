@@ -30,3 +30,13 @@ export function simulated(options = {}) {
   const client = new Anthropic({ apiKey: "test", fetch: simulator.fetch, maxRetries: 0 })
   return { simulator, clock, body, send, bill, client }
 }
+
+/** Posts JSON to a path of the simulator, and gives the call as it was logged. */
+export function poster(options = {}) {
+  const { simulator, clock } = simulated(options)
+  const post = async (path, body, headers = {}) => {
+    await simulator.fetch(`http://simulator.invalid${path}`, { method: "POST", body: JSON.stringify(body), headers })
+    return simulator.calls.at(-1)
+  }
+  return { simulator, clock, post }
+}

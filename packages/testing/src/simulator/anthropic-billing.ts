@@ -4,6 +4,24 @@ import type { Exchange } from "./exchange.ts"
 
 const lookback = 20
 
+/** Other vendors' servers ignore markers on the Messages API. They cache every prefix, and charge nothing to write. */
+function billAutomatic(
+  prefixes: readonly Prefix[],
+  total: number,
+  output: number,
+  exchange: Exchange,
+): Required<Usage> {
+  let read = 0
+  for (const { key, tokens } of prefixes) {
+    if (tokens < exchange.model.minimum) continue
+    if (exchange.find(key)) read = tokens
+    exchange.write(key, ttlMillis["5m"])
+  }
+  const usage = { uncached: total - read, written: 0, writtenLong: 0, read, output }
+  exchange.bill(usage)
+  return usage
+}
+
 /** Reads and writes the cache for one pass over a prompt of `total` tokens, and bills it. */
 export function billPass(
   prefixes: readonly Prefix[],
@@ -11,6 +29,9 @@ export function billPass(
   output: number,
   exchange: Exchange,
 ): Required<Usage> {
+  const { model, platform } = exchange
+  const automatic = platform === "direct" && (model.family === "deepseek" || model.family === "kimi")
+  if (automatic) return billAutomatic(prefixes, total, output, exchange)
   const markers: number[] = []
   for (let at = 0; at < prefixes.length; at++) {
     const { ttl, tokens } = prefixes[at] as Prefix

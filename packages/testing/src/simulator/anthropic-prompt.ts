@@ -1,7 +1,8 @@
 import type { Ttl } from "@warmline/models"
 import { baseModelId } from "@warmline/models"
 import { betaOf, isTurnScoped, type MessagesRequest } from "./anthropic-request.ts"
-import { Binding, isCompaction, isThinking, roleKey } from "./binding.ts"
+import { definitionOf, isDeferred } from "./anthropic-tools.ts"
+import { Binding, isCompaction, isSignedByClaude, isThinking, roleKey, startOf } from "./binding.ts"
 import { blocksOf, type Exchange } from "./exchange.ts"
 import { chain, type Facts, keyOf, looseKeyOf, ttlOf } from "./measure.ts"
 import { refuse } from "./refusal.ts"
@@ -40,16 +41,20 @@ function settingKeys(request: MessagesRequest, exchange: Exchange): [number, num
   const betas = [...new Set(exchange.betas)].filter((beta) => !neutralBetas.has(beta)).sort()
   let citations = false
   let images = false
+  let inlineTools = false
   for (const { content } of request.messages) {
     if (typeof content === "string") continue
     for (const block of content ?? []) {
       citations ||= (block.citations as Json | undefined)?.enabled === true
+      inlineTools ||= definitionOf(block) !== undefined
       images ||= block.type === "image" || (Array.isArray(block.content) && exchange.measure(block).image)
     }
   }
+  // The first tool brings the provider's own instructions on tool use, which stand at the very start.
+  const firstTools = inlineTools && !tools?.length
   const webTools = tools?.filter(isWebTool).map((tool) => exchange.measure(tool).exact)
   return [
-    keyOf([baseModelId(request.model), mode, thinking?.budget_tokens, output?.effort ?? "high"]),
+    keyOf([baseModelId(request.model), mode, thinking?.budget_tokens, output?.effort ?? "high", firstTools]),
     keyOf([webTools ?? [], citations, request.speed === "fast", output?.format]),
     looseKeyOf([choice ?? { type: "auto" }, images, betas, request.context_management]),
   ]
@@ -66,19 +71,6 @@ function checkMarkers(ttls: readonly Ttl[]): void {
   if (ttls.includes("5m") && ttls.indexOf("5m") < ttls.lastIndexOf("1h")) {
     refuse("cache_control: a ttl='1h' block must not come after a ttl='5m' block")
   }
-}
-
-/** The message and block of the last compaction, before which the model sees no message. */
-function startOf(messages: readonly WireMessage[]): readonly [number, number] {
-  for (let at = messages.length - 1; at >= 0; at--) {
-    const { content } = messages[at] as WireMessage
-    if (typeof content === "string") continue
-    const index = content?.findLastIndex(isCompaction) ?? -1
-    if (index < 0) continue
-    if (content?.[index]?.signature && at + index > 0) refuse(`messages.${at}: a signed compaction block must be first`)
-    return [at, index]
-  }
-  return [0, 0]
 }
 
 /** Lays a request out in prefixes, and refuses bad blocks, markers and thinking. The server empties `cleared` blocks. */
@@ -111,8 +103,8 @@ export function render(
     for (const block of blocks) {
       const facts = exchange.measure(block)
       if (facts.blank) refuse("system: text content blocks must contain non-whitespace text")
-      if (block.defer_loading && block.cache_control) refuse("tools: a deferred tool cannot carry cache_control")
-      if (block.defer_loading) continue
+      if (isDeferred(block) && block.cache_control) refuse("tools: a deferred tool cannot carry cache_control")
+      if (isDeferred(block)) continue
       ttls.push(...facts.markers)
       keys[0] = chain(keys[0], facts.exact)
       keys[1] = chain(keys[1], facts.loose)
@@ -132,6 +124,8 @@ export function render(
 
   const binding = new Binding(chain(tools[1], system[1]), exchange)
   const dropped: string[] = []
+  // A deferred tool enters the prompt where a `tool_addition` names it.
+  const deferred = new Map(request.tools?.filter((tool) => tool.defer_loading).map((tool) => [tool.name, tool]))
   const [firstMessage, firstBlock] = startOf(messages)
   const lastUser = messages.findLastIndex((message) => message.role === "user")
   const thinkingFrom = stripsOldThinking.test(baseModelId(request.model))
@@ -139,8 +133,11 @@ export function render(
     : 0
 
   const keepsThinking = (block: ContentBlock, at: number, index: number): boolean => {
-    if ((dropped.length === 0 && binding.accepts(block)) || !exchange.model.bindsThinking) return at >= thinkingFrom
     const path = `messages.${at}.content.${index}`
+    if (exchange.model.checksSignatures && !isSignedByClaude(block)) {
+      refuse(`${path}: Invalid \`signature\` in \`thinking\` block`)
+    }
+    if ((dropped.length === 0 && binding.accepts(block)) || !exchange.model.bindsThinking) return at >= thinkingFrom
     if (request.thinking?.block_binding?.prefix_mismatch_behavior !== "drop_block") {
       refuse(`${path}: Invalid \`signature\` in \`thinking\` block. The block is bound to a different conversation.`)
     }
@@ -167,6 +164,13 @@ export function render(
         continue
       }
       if (block.type === "compaction" && !isCompaction(block)) continue
+      const loaded = block.type === "tool_addition" && deferred.get((block.tool as Json | undefined)?.name)
+      if (loaded) {
+        const definition = exchange.measure(loaded)
+        key = chain(key, definition.exact)
+        tokens += definition.tokens
+        binding.pass(block, role, definition.loose)
+      }
       binding.pass(block, role, facts.loose)
       if (isTurnScoped(message) && at < lastUser) position++
       else add(block, facts, role)

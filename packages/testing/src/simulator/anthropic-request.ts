@@ -1,6 +1,9 @@
 import * as Schema from "effect/Schema"
+import { definitionOf, isDeferred, isToolChange } from "./anthropic-tools.ts"
+import { isCompaction } from "./binding.ts"
 import { blocksOf, type Exchange } from "./exchange.ts"
 import { checkJson } from "./measure.ts"
+import { needsReasoning } from "./reasoning.ts"
 import { maybe, refuse, shapeCheck } from "./refusal.ts"
 import type { ContentBlock, Json, WireMessage, WireRequest } from "./types.ts"
 
@@ -56,6 +59,7 @@ export const betaOf = {
   effort: "mid-conversation-output-config-2026-07-01",
   toolChanges: "mid-conversation-tool-changes-2026-07-01",
   inlineTools: "inline-tools-2026-09-15",
+  inlineMcp: "mcp-client-2026-09-15",
   threshold: "compact-2026-01-12",
   onDemand: "compact-2026-09-04",
   threads: "message-threads-2026-08-12",
@@ -77,7 +81,7 @@ export function isTurnScoped(message: WireMessage): boolean {
 export function checkSettings(request: MessagesRequest, exchange: Exchange): void {
   const { messages: _messages, system: _system, tools, ...settings } = request
   checkJson(settings)
-  if (tools?.length && tools.every((tool) => tool.defer_loading)) refuse("tools: at least one must not be deferred")
+  if (tools?.length && tools.every(isDeferred)) refuse("tools: at least one must not be deferred")
   if (request.thinking?.block_binding) needBeta(exchange, "thinking.block_binding", betaOf.binding)
   if (request.thread) needBeta(exchange, "thread", betaOf.threads)
   if (thresholdOf(request)) needBeta(exchange, "context_management", betaOf.threshold)
@@ -95,6 +99,14 @@ export function checkSettings(request: MessagesRequest, exchange: Exchange): voi
   for (const [name, used] of Object.entries(conflicts)) if (used) refuse(`max_tokens: 0 cannot be used with ${name}`)
 }
 
+function checkToolChange(block: ContentBlock, path: string, exchange: Exchange): void {
+  const definition = definitionOf(block)
+  needBeta(exchange, path, ...(definition ? [] : [betaOf.toolChanges]), betaOf.inlineTools)
+  if (definition && !exchange.model.inlineTools) refuse(`${path}: this model takes no tool_definition`)
+  const hasMcpBeta = exchange.betas.some((beta) => beta.startsWith("mcp-client-") && beta >= betaOf.inlineMcp)
+  if (definition?.type === "mcp_toolset" && !hasMcpBeta) needBeta(exchange, path, betaOf.inlineMcp)
+}
+
 function checkSystemMessage(request: MessagesRequest, at: number, before: number, exchange: Exchange): void {
   const { messages } = request
   const message = messages[at] as WireMessage
@@ -109,14 +121,24 @@ function checkSystemMessage(request: MessagesRequest, at: number, before: number
     if (isTurnScoped(message) && (block.type !== "text" || block.cache_control)) {
       refuse(`${path}: a turn-scoped system message takes only text, without cache_control`)
     }
-    if (block.type === "tool_addition" || block.type === "tool_removal") {
-      if ((block.tool as Json | undefined)?.type === "tool_definition") needBeta(exchange, path, betaOf.inlineTools)
-      else needBeta(exchange, path, betaOf.toolChanges, betaOf.inlineTools)
-    } else if (block.type !== "text") refuse(`${path}: a system message cannot hold a ${block.type} block`)
+    if (isToolChange(block)) checkToolChange(block, path, exchange)
+    else if (block.type !== "text") refuse(`${path}: a system message cannot hold a ${block.type} block`)
   }
   const previous = messages[before]
-  if (previous?.role !== "user" && !blocksOf(previous?.content).at(-1)?.type.endsWith("_tool_result")) {
+  const last = blocksOf(previous?.content).at(-1)
+  if (previous?.role !== "user" && !(last && (last.type.endsWith("_tool_result") || isCompaction(last)))) {
     refuse(`${path}: a system message must follow a user message or a server tool's result`)
+  }
+}
+
+/** DeepSeek and Kimi want each tool call back with its thinking, whatever came before it. */
+export function checkReasoning(request: MessagesRequest, exchange: Exchange): void {
+  if (!needsReasoning(request, exchange)) return
+  for (const [at, { content }] of request.messages.entries()) {
+    const types = blocksOf(content).map(({ type }) => type)
+    if (types.includes("tool_use") && !types.includes("thinking")) {
+      refuse(`messages.${at}: the thinking of a turn that calls a tool must be passed back`)
+    }
   }
 }
 
@@ -144,6 +166,7 @@ export function checkMessages(request: MessagesRequest, exchange: Exchange): voi
     }
     if (role === "assistant" && messages[before]?.role === "user") checkAnswered(at)
     for (const block of blocksOf(content) as ContentBlock[]) {
+      if (isToolChange(block)) refuse(`messages.${at}: a ${block.type} block belongs in a system message`)
       if (block.type === "tool_use") unanswered.add(block.id)
       else if (block.type === "tool_result") {
         if (!unanswered.delete(block.tool_use_id)) {

@@ -33,20 +33,24 @@ export function words(text: string = ""): string[] {
   return text.match(/(?:\S+\s*){1,8}|\s+/g) ?? []
 }
 
-export function* messageEvents(response: Json): Iterable<Uint8Array> {
+export function* eventsOf(response: Json): Iterable<Json> {
   const { content, usage, stop_reason, context_management, ...message } = response as SimulatedMessage
   const { iterations, cache_creation, ...counts } = usage
-  yield serverEvent({
+  yield {
     type: "message_start",
     message: { ...message, content: [], stop_reason: null, usage: { ...counts, cache_creation, output_tokens: 0 } },
-  })
+  }
   for (const [index, block] of content.entries()) {
     const [start, ...deltas] = split(block)
-    yield serverEvent({ type: "content_block_start", index, content_block: start })
-    for (const delta of deltas) yield serverEvent({ type: "content_block_delta", index, delta })
-    yield serverEvent({ type: "content_block_stop", index })
+    yield { type: "content_block_start", index, content_block: start }
+    for (const delta of deltas) yield { type: "content_block_delta", index, delta }
+    yield { type: "content_block_stop", index }
   }
   const delta = { stop_reason, stop_sequence: null }
-  yield serverEvent({ type: "message_delta", delta, usage: { ...counts, iterations }, context_management })
-  yield serverEvent({ type: "message_stop" })
+  yield { type: "message_delta", delta, usage: { ...counts, iterations }, context_management }
+  yield { type: "message_stop" }
+}
+
+export function* messageEvents(response: Json): Iterable<Uint8Array> {
+  for (const event of eventsOf(response)) yield serverEvent(event)
 }

@@ -5,15 +5,18 @@ import { type Rendered, render } from "./anthropic-prompt.ts"
 import {
   betaOf,
   checkMessages,
+  checkReasoning,
   checkSettings,
   checkShape,
   type MessagesRequest,
   thresholdOf,
 } from "./anthropic-request.ts"
 import { messageEvents } from "./anthropic-stream.ts"
+import { checkServerTools, offeredTools, toolChangesOf } from "./anthropic-tools.ts"
 import { isCompaction } from "./binding.ts"
 import { contextEdits } from "./context-edits.ts"
 import { type Endpoint, type Exchange, noUsage, tokensOf } from "./exchange.ts"
+import { withReasoning } from "./reasoning.ts"
 import { type Refusal, refuse } from "./refusal.ts"
 import type { ContentBlock, Json, SimulatedMessage } from "./types.ts"
 
@@ -49,7 +52,10 @@ function wireUsage(usage: Required<Usage>): SimulatedMessage["usage"] {
 
 function checked(request: MessagesRequest, exchange: Exchange, firstParty: boolean): Rendered & { applied: Json[] } {
   checkSettings(request, exchange)
+  checkServerTools(request)
   checkMessages(request, exchange)
+  checkReasoning(request, exchange)
+  exchange.offer(offeredTools(request))
   const whole = render(request, exchange, firstParty)
   const { cleared, applied } = contextEdits(request, whole.tokens, exchange)
   return { ...(cleared.size > 0 ? render(request, exchange, firstParty, cleared) : whole), applied }
@@ -68,7 +74,9 @@ function compact(request: MessagesRequest, prompt: Rendered, scripted: ContentBl
   const size = exchange.measure(summary).tokens
   const first = { type: "compaction", ...wireUsage(billPass(prompt.prefixes, prompt.tokens, size, exchange)) }
   if (request.compaction || thresholdOf(request)?.pause_after_compaction) {
-    const content = [request.compaction ? prompt.binding.signSummary(summary) : summary]
+    const changes = toolChangesOf(request)
+    const whole = changes.length > 0 ? { ...summary, tool_changes: changes } : summary
+    const content = [request.compaction ? prompt.binding.signSummary(whole) : summary]
     return { content, stop_reason: "compaction", usage: { ...wireUsage(noUsage), iterations: [first] } }
   }
   const rest = scripted.filter((block) => block !== summary)
@@ -88,14 +96,14 @@ function generate(request: MessagesRequest, prompt: Rendered, exchange: Exchange
   const due = threshold !== undefined && prompt.tokens >= (threshold.trigger?.value ?? defaultTrigger)
   const compacting = !prewarm && (due || Boolean(request.compaction))
   const thinking = (request.thinking?.type ?? "disabled") !== "disabled"
-  const scripted = prewarm ? [] : exchange.reply(request, { compacting, thinking })
+  const scripted = prewarm ? [] : withReasoning(exchange.reply(request, { compacting, thinking }), request, exchange)
   if (compacting || scripted.some(isCompaction)) return compact(request, prompt, scripted, exchange)
   const content = prompt.binding.sign(scripted)
   const usage = wireUsage(billPass(prompt.prefixes, prompt.tokens, tokensOf(content, exchange), exchange))
   return { content, stop_reason: prewarm ? "max_tokens" : stopReason(content), usage }
 }
 
-/** The Messages API. `firstParty` is false on Bedrock, where adjacent tool blocks each take a step of the lookback. */
+/** The Messages API. `firstParty` is false on Bedrock and Vertex, where adjacent tool blocks each take a step of the lookback. */
 export function messagesEndpoint(firstParty: boolean): Endpoint {
   const threads = new Threads()
   const diagnostics = new Diagnostics()

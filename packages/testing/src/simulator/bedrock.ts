@@ -1,12 +1,14 @@
-import { crc32 } from "node:zlib"
 import * as Schema from "effect/Schema"
+import { awsEventStream, frame } from "./aws.ts"
 import type { Endpoint } from "./exchange.ts"
+import { checkBedrock } from "./platforms.ts"
 import { maybe, refuse, shapeCheck } from "./refusal.ts"
 import type { ContentBlock, Json, SimulatedMessage, WireRequest } from "./types.ts"
 
 interface Element {
   readonly text?: string
   readonly cachePoint?: { readonly ttl?: string }
+  readonly document?: { readonly format?: string }
   readonly toolSpec?: { readonly name: string; readonly inputSchema?: { readonly json: unknown } }
   readonly toolUse?: { readonly toolUseId: unknown; readonly name: unknown; readonly input: unknown }
   readonly toolResult?: { readonly toolUseId: string; readonly content?: unknown; readonly status?: string }
@@ -22,6 +24,8 @@ interface ConverseRequest {
   readonly additionalModelRequestFields?: Json
 }
 
+const unmarkableFormats = new Set(["csv", "txt", "md", "html", "doc", "docx", "xls", "xlsx"])
+
 const Elements = Schema.Array(Schema.Struct({ text: maybe(Schema.String) }))
 const checkElements = shapeCheck(Elements)
 
@@ -32,22 +36,27 @@ function blockOf(element: Element): ContentBlock {
   if (toolUse) return { type: "tool_use", id: toolUse.toolUseId, name: toolUse.name, input: toolUse.input }
   if (toolResult) {
     checkElements(toolResult.content)
-    const content = blocksFrom(toolResult.content as Element[])
+    const inner = toolResult.content as Element[]
+    if (inner.some(({ cachePoint }) => cachePoint)) refuse("A cachePoint must follow a toolResult, not stand inside it")
+    const content = blocksFrom(inner)
     return { type: "tool_result", tool_use_id: toolResult.toolUseId, content, is_error: toolResult.status === "error" }
   }
   if (reasoning?.reasoningText) {
     return { type: "thinking", thinking: reasoning.reasoningText.text, signature: reasoning.reasoningText.signature }
   }
-  if (reasoning) return { type: "redacted_thinking", data: reasoning.redactedContent }
+  if (reasoning)
+    return { type: "redacted_thinking", data: Buffer.from(String(reasoning.redactedContent), "base64").toString() }
   return { type: Object.keys(element)[0] ?? "", input: element }
 }
 
 /** A cache point is an element of its own, which becomes a marker on the block before it. */
 function blocksFrom(elements: readonly Element[] | undefined): ContentBlock[] {
   const blocks: ContentBlock[] = []
-  for (const element of elements ?? []) {
+  for (const [at, element] of (elements ?? []).entries()) {
     if (!element.cachePoint) blocks.push(blockOf(element))
     else {
+      const format = String(elements?.[at - 1]?.document?.format)
+      if (unmarkableFormats.has(format)) refuse(`A cachePoint cannot directly follow a ${format} document`)
       const marked = blocks.pop() ?? refuse("A cachePoint must follow the content that it caches")
       blocks.push({ ...marked, cache_control: { type: "ephemeral", ttl: element.cachePoint.ttl } })
     }
@@ -57,7 +66,6 @@ function blocksFrom(elements: readonly Element[] | undefined): ContentBlock[] {
 
 function toMessages(request: ConverseRequest): WireRequest {
   const [choice] = Object.entries(request.toolConfig?.toolChoice ?? {})
-  if (request.additionalModelRequestFields?.cache_control) refuse("cache_control: not supported on Bedrock")
   return {
     model: request.model,
     max_tokens: request.inferenceConfig?.maxTokens ?? 4096,
@@ -71,7 +79,8 @@ function toMessages(request: ConverseRequest): WireRequest {
 
 function elementOf(block: ContentBlock): Element {
   if (block.type === "tool_use") return { toolUse: { toolUseId: block.id, name: block.name, input: block.input } }
-  if (block.type === "redacted_thinking") return { reasoningContent: { redactedContent: block.data } }
+  if (block.type === "redacted_thinking")
+    return { reasoningContent: { redactedContent: Buffer.from(String(block.data)).toString("base64") } }
   if (block.type !== "thinking") return { text: block.text ?? "" }
   return { reasoningContent: { reasoningText: { text: block.thinking, signature: block.signature } } }
 }
@@ -94,29 +103,6 @@ function fromMessage({ content, stop_reason, usage }: SimulatedMessage): Json {
       cacheDetails,
     },
   }
-}
-
-function uint32(value: number): Buffer {
-  const bytes = Buffer.alloc(4)
-  bytes.writeUInt32BE(value)
-  return bytes
-}
-
-/** One message of AWS's event stream: two lengths, their checksum, string headers, the payload and a checksum. */
-function frame(event: string, payload: Json): Uint8Array {
-  const fields = { ":message-type": "event", ":event-type": event, ":content-type": "application/json" }
-  const headers = Buffer.concat(
-    Object.entries(fields).flatMap(([name, value]) => [
-      Buffer.of(name.length),
-      Buffer.from(name),
-      Buffer.of(7, 0, value.length),
-      Buffer.from(value),
-    ]),
-  )
-  const body = Buffer.from(JSON.stringify(payload))
-  const lengths = Buffer.concat([uint32(headers.length + body.length + 16), uint32(headers.length)])
-  const message = Buffer.concat([lengths, uint32(crc32(lengths)), headers, body])
-  return Buffer.concat([message, uint32(crc32(message))])
 }
 
 function* frames({ output, stopReason, usage, metrics }: Json): Iterable<Uint8Array> {
@@ -151,12 +137,12 @@ export function converseEndpoint(messages: Endpoint): Endpoint {
       }),
     ),
     error: ({ message }) => ({ message }),
-    stream: { contentType: "application/vnd.amazon.eventstream", frames },
+    stream: { contentType: awsEventStream, frames },
     answer(body, exchange) {
       const request = toMessages(body as unknown as ConverseRequest)
       messages.checkShape(request)
-      const betas = [request.anthropic_beta ?? []].flat().map(String)
-      return fromMessage(messages.answer(request, { ...exchange, betas }) as SimulatedMessage)
+      checkBedrock(request, exchange, "converse")
+      return fromMessage(messages.answer(request, exchange) as SimulatedMessage)
     },
   }
 }

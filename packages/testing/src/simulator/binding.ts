@@ -20,6 +20,24 @@ export function isCompaction(block: ContentBlock): boolean {
   return block.type === "compaction" && typeof block.content === "string"
 }
 
+/** Whether thinking was signed by a simulated Claude model, for any conversation. */
+export function isSignedByClaude(block: ContentBlock): boolean {
+  return String(block.signature ?? block.data).startsWith("sim.")
+}
+
+/** The message and block of the last compaction, before which the model sees no message. */
+export function startOf(messages: readonly WireMessage[]): readonly [number, number] {
+  for (let at = messages.length - 1; at >= 0; at--) {
+    const { content } = messages[at] as WireMessage
+    if (typeof content === "string") continue
+    const index = content?.findLastIndex(isCompaction) ?? -1
+    if (index < 0) continue
+    if (content?.[index]?.signature && at + index > 0) refuse(`messages.${at}: a signed compaction block must be first`)
+    return [at, index]
+  }
+  return [0, 0]
+}
+
 /**
  * Follows a conversation as thinking signatures see it. A signature holds its own id, the id of the thinking block
  * before it, and a key of everything else before it, so the simulator stores nothing to check one.
@@ -69,7 +87,8 @@ export class Binding {
         return block
       }
       const id = `${this.#exchange.id}_${at}`
-      const signature = `sim.${id}.${this.#lastThinking}.${this.#seal(block)}`
+      const signer = this.#exchange.model.checksSignatures ? "sim" : this.#exchange.model.family
+      const signature = `${signer}.${id}.${this.#lastThinking}.${this.#seal(block)}`
       this.#lastThinking = id
       return block.type === "thinking" ? { thinking: "", ...block, signature } : { ...block, data: signature }
     })

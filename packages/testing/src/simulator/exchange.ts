@@ -1,8 +1,9 @@
-import type { Model, Usage } from "@warmline/models"
+import type { Usage } from "@warmline/models/cost"
 import type { Entry } from "./cache.ts"
 import type { Facts } from "./measure.ts"
+import type { SimulatedModel } from "./models.ts"
 import type { Refusal } from "./refusal.ts"
-import type { ContentBlock, Json, WireRequest } from "./types.ts"
+import type { ContentBlock, Json, Platform, WireRequest } from "./types.ts"
 
 /** What one call sees of the simulator. */
 export interface Exchange {
@@ -10,7 +11,10 @@ export interface Exchange {
   readonly id: string
   readonly time: number
   readonly betas: readonly string[]
-  readonly model: Model
+  /** The `x-session-id` header. */
+  readonly sessionHeader: string | undefined
+  readonly platform: Platform | "gateway"
+  readonly model: SimulatedModel
   readonly framing: { readonly end: number; readonly tools: number }
   readonly strict: boolean
   measure(block: Json): Facts
@@ -20,6 +24,10 @@ export interface Exchange {
   reply(request: WireRequest, state?: { compacting?: boolean; thinking?: boolean }): ContentBlock[]
   /** Adds one pass of the model to the call's bill. */
   bill(usage: Required<Usage>): void
+  /** What the call has cost so far in dollars, or null if the model has no known price. */
+  cost(): number | null
+  /** Records the tools that the model may call. */
+  offer(tools: readonly string[]): void
 }
 
 /** One HTTP API. */
@@ -47,6 +55,11 @@ export function addUsage(a: Required<Usage>, b: Required<Usage>): Required<Usage
 
 export function blocksOf(content: string | readonly ContentBlock[] | null | undefined): readonly ContentBlock[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : (content ?? [])
+}
+
+/** The objects in a list whose shape has not been checked. */
+export function listOf(value: unknown): readonly Json[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === "object" && item !== null) : []
 }
 
 export function tokensOf(blocks: readonly Json[], exchange: Exchange): number {

@@ -38,7 +38,7 @@ export const commonFields = {
   prompt_cache_options: maybe(
     Schema.Struct({
       mode: maybe(Schema.Literals(["implicit", "explicit"])),
-      ttl: maybe(Schema.Literals(["30m", "12h"])),
+      ttl: maybe(Schema.String),
     }),
   ),
 }
@@ -65,9 +65,15 @@ export function checkOpenai(
 ): void {
   checkJson(request)
   const marked = turns.some((turn) => turn.parts.some((part) => part.prompt_cache_breakpoint))
-  if ((marked || request.prompt_cache_options) && (exchange.strict || !exchange.model.breakpoints)) {
+  const { family, breakpoints } = exchange.model
+  // A gateway turns a breakpoint into Claude's marker, and Kimi has options of its own under the same name.
+  const takesFields = breakpoints || family === "claude" || (family === "kimi" && !marked)
+  if ((marked || request.prompt_cache_options) && (exchange.strict || !takesFields)) {
     refuse(`${marked ? "prompt_cache_breakpoint" : "prompt_cache_options"} is not supported on ${request.model}`)
   }
+  const { ttl } = (request.prompt_cache_options ?? {}) as Json
+  const ttls = family === "kimi" ? ["5m", "1h"] : ["30m", "12h"]
+  if (ttl && !ttls.includes(String(ttl))) refuse(`prompt_cache_options.ttl: expected ${ttls.join(" or ")}`)
   if (!exchange.strict) return
   for (const field of Object.keys(request)) if (!known.has(field)) refuse(`Unrecognized request argument: ${field}`)
   for (const [at, { role }] of turns.entries()) {
@@ -115,7 +121,7 @@ export function billOpenai(
   const { breakpoints, minimum } = exchange.model
   let candidates = all.filter((prefix) => prefix.tokens >= minimum)
   let targets = candidates
-  let lifetime = request.prompt_cache_retention === "24h" ? 24 * 60 * minute : 5 * minute
+  let lifetime = request.prompt_cache_retention === "24h" ? 24 * 60 * minute : (ttl === "1h" ? 60 : 5) * minute
   if (breakpoints) {
     const implicit = mode !== "explicit"
     const explicit = candidates.filter((prefix) => prefix.explicit)

@@ -2,11 +2,14 @@ import * as Schema from "effect/Schema"
 import { LRUCache } from "lru-cache"
 import { remembered } from "./anthropic-memory.ts"
 import { words } from "./anthropic-stream.ts"
-import { type Endpoint, serverEvent, tokensOf } from "./exchange.ts"
+import { type Endpoint, type Exchange, serverEvent, tokensOf } from "./exchange.ts"
+import type { Gateway, Generated } from "./gateway.ts"
+import { fromResponses } from "./gateway-request.ts"
 import { billOpenai, checkOpenai, commonFields, openaiError, Parts, partsOf, type Turn } from "./openai-cache.ts"
 import { ResponseDiagnostics } from "./openai-diagnostics.ts"
+import { checkUpdates, isToolItem, offeredTools } from "./openai-tools.ts"
 import { maybe, Refusal, refuse, shapeCheck } from "./refusal.ts"
-import type { ContentBlock, Json } from "./types.ts"
+import type { ContentBlock, Json, WireRequest } from "./types.ts"
 
 const compatibleFields = new Set(
   `model input instructions tools tool_choice parallel_tool_calls stream max_output_tokens temperature top_p text
@@ -26,9 +29,10 @@ function historyOf(last: Stored | undefined): Json[] {
 }
 
 function turnOf(item: Json): Turn {
+  const { id: _id, status: _status, ...part } = item
+  if (isToolItem(item)) return { role: "tools", parts: [part as ContentBlock] }
   if (item.role) return { role: String(item.role), parts: partsOf(item.content) }
   if (item.type === "function_call_output") return { role: "tool", parts: partsOf(item.output) }
-  const { id: _id, status: _status, ...part } = item
   return { role: "assistant", parts: [part as ContentBlock] }
 }
 
@@ -46,7 +50,11 @@ function itemOf(block: ContentBlock, id: string): Json {
     const call = { call_id: block.id, name: block.name, arguments: JSON.stringify(block.input) }
     return { id: `fc_${id}`, type: "function_call", status: "completed", ...call }
   }
-  if (block.type === "thinking") return { id: `rs_${id}`, type: "reasoning", summary: [], encrypted_content: id }
+  if (block.type === "thinking") {
+    // Claude's signature, which a gateway passes on, holds only together with its text.
+    const summary = block.signature ? [{ type: "summary_text", text: block.thinking }] : []
+    return { id: `rs_${id}`, type: "reasoning", summary, encrypted_content: block.signature ?? id }
+  }
   if (block.type === "compaction") return { id: `cmp_${id}`, type: "compaction", encrypted_content: block.content }
   const content = [{ type: "output_text", text: block.text ?? "", annotations: [] }]
   return { id: `msg_${id}`, type: "message", status: "completed", role: "assistant", content }
@@ -74,8 +82,14 @@ function* events(response: Json): Iterable<Json> {
   yield { type: "response.completed", response }
 }
 
+function generate(request: WireRequest, turns: readonly Turn[], exchange: Exchange): Generated {
+  const prewarm = (request.prompt_cache_options as Json | undefined)?.prewarm
+  const reply = prewarm ? [] : exchange.reply(request)
+  return { reply, usage: billOpenai(request, turns, tokensOf(reply, exchange), exchange) }
+}
+
 /** OpenAI's Responses API. */
-export function responsesEndpoint(): Endpoint {
+export function responsesEndpoint(gateway: Gateway): Endpoint {
   const responses = new LRUCache<string, Stored>({ max: remembered })
   const outputs = new LRUCache<string, Json>({ max: remembered })
   const diagnostics = new ResponseDiagnostics()
@@ -112,13 +126,17 @@ export function responsesEndpoint(): Endpoint {
         typeof given === "string" ? [{ role: "user", content: given }] : ((given ?? []) as Json[]).map(referred)
       const input = [...historyOf(before), ...sent]
       // Instructions belong to one request: a later response in the chain does not inherit them.
-      const turns = [...(instructions ? [{ role: "system", content: instructions }] : []), ...input].map(turnOf)
+      const items = [...(instructions ? [{ role: "system", content: instructions }] : []), ...input]
+      const turns = items.map(turnOf)
       checkOpenai(request, turns, compatibleFields, exchange)
       checkToolItems(input)
+      checkUpdates(request, input, exchange)
+      exchange.offer(offeredTools(request, input))
 
-      const prewarm = (request.prompt_cache_options as Json | undefined)?.prewarm
-      const reply = prewarm ? [] : exchange.reply({ ...request, input })
-      const usage = billOpenai(request, turns, tokensOf(reply, exchange), exchange)
+      const whole = { ...request, input }
+      const via = gateway.serves(request, exchange) ? gateway : undefined
+      const { reply, usage } =
+        via?.generate(whole, items.map(fromResponses), exchange) ?? generate(whole, turns, exchange)
       const total = usage.uncached + usage.written + usage.read
       const output = reply.map((block, at) => itemOf(block, `${exchange.id}_${at}`))
       const id = `resp_${exchange.id}`
@@ -143,11 +161,13 @@ export function responsesEndpoint(): Endpoint {
           input_tokens_details: {
             cached_tokens: usage.read,
             cache_write_tokens: usage.written,
-            cache_write_tokens_details: split,
+            // No recording shows this field on the default lifetime, and @openai/agents refuses it in a stream.
+            ...(usage.writtenLong > 0 && { cache_write_tokens_details: split }),
           },
           output_tokens: usage.output,
           output_tokens_details: { reasoning_tokens: 0 },
           total_tokens: total + usage.output,
+          ...via?.usageFields(usage, exchange),
         },
       }
     },

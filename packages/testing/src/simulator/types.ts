@@ -21,7 +21,10 @@ export interface WireRequest extends Json {
   readonly messages?: readonly WireMessage[]
 }
 
-export type Api = "messages" | "count_tokens" | "chat" | "responses" | "converse"
+export type Api = "messages" | "count_tokens" | "chat" | "responses" | "converse" | "gemini" | "gemini_count_tokens"
+
+/** Whose address a request went to: the model's maker, Google Cloud's Claude, or Bedrock. */
+export type Platform = "direct" | "vertex" | "bedrock"
 
 /** Text, content blocks, or an HTTP error. The simulator adds tool call ids and signatures. */
 export type Reply = string | readonly ContentBlock[] | number | { readonly status: number; readonly message?: string }
@@ -55,14 +58,21 @@ export interface SimulatorOptions {
   readonly onCall?: (call: SimulatedCall) => void
   /** Act as an OpenAI-compatible server, which refuses OpenAI's own fields, the developer role and late system text. */
   readonly strict?: boolean
+  /** Whose fields a reply has when Claude is asked over one of OpenAI's APIs. Default "openrouter". */
+  readonly gateway?: "openrouter" | "litellm"
+  /** How many providers the gateway spreads requests over, each with a cache of its own. Default 1. */
+  readonly upstreams?: number
 }
 
 export interface SimulatedCall {
   readonly api: Api
-  /** The body as it arrived. For Converse, `model` is taken from the address. */
+  readonly platform: Platform
+  /** The body as it arrived, with `model` and `stream` where the address holds them. */
   readonly request: WireRequest
-  /** The `anthropic-beta` header. */
+  /** The `anthropic-beta` header, or on Bedrock and Vertex `anthropic_beta` in the body. */
   readonly betas: readonly string[]
+  /** The tools that the model could call, after every addition, removal and restriction. Empty if refused. */
+  readonly offeredTools: readonly string[]
   readonly status: number
   /** Why the call was refused, or null. */
   readonly error: string | null
@@ -96,9 +106,19 @@ export interface SimulatedMessage extends Json {
   }
 }
 
+/** As much of a request handler as the AWS SDK needs. */
+export interface AwsRequestHandler {
+  handle(
+    request: { method: string; path: string; headers: Record<string, string>; body?: unknown },
+    options?: { abortSignal?: unknown },
+  ): Promise<{ response: { statusCode: number; headers: Record<string, string>; body: unknown } }>
+}
+
 export interface Simulator {
   /** For an SDK's `fetch` option. It goes by the path alone and never touches the network. */
   readonly fetch: (input: string | URL | Request, init?: RequestInit) => Promise<Response>
+  /** For the AWS SDK's `requestHandler` option. */
+  readonly requestHandler: AwsRequestHandler
   /** One Anthropic request without HTTP or JSON. It takes `betas` in the body, and throws a `Refusal`. */
   readonly send: (body: object) => SimulatedMessage
   readonly calls: readonly SimulatedCall[]
