@@ -2,7 +2,6 @@ import { type ChildProcess, spawn } from "node:child_process"
 import { once } from "node:events"
 import { existsSync } from "node:fs"
 import { mkdtemp, rm, writeFile } from "node:fs/promises"
-import { type AddressInfo, createServer } from "node:net"
 import { tmpdir } from "node:os"
 import { delimiter, join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
@@ -26,15 +25,8 @@ export function findLlamaServer(): string | undefined {
   return process.env.WARMLINE_LLAMA_SERVER || onPath.find((path) => existsSync(path))
 }
 
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, host)
-  await once(server, "listening")
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), "close")
-  return port
-}
-
-async function untilHealthy(child: ChildProcess, url: string): Promise<void> {
+/** Waits until the model is loaded, and gives the address that the server chose. */
+async function listeningUrl(child: ChildProcess): Promise<string> {
   let log = ""
   child.stderr?.on("data", (chunk) => {
     log = (log + chunk).slice(-4000)
@@ -42,9 +34,8 @@ async function untilHealthy(child: ChildProcess, url: string): Promise<void> {
   await once(child, "spawn")
   const signal = AbortSignal.timeout(startupMillis)
   while (child.exitCode === null && child.signalCode === null && !signal.aborted) {
-    // The log comes first, so that nothing is sent to the port before this server holds it.
-    const health = /listening/.test(log) ? fetch(`${url}/health`, { signal }) : undefined
-    if ((await health?.catch(() => undefined))?.ok) return
+    const url = /listening on (http:\/\/127\.0\.0\.1:\d+)\s/.exec(log)?.[1]
+    if (url && (await fetch(`${url}/health`, { signal })).ok) return url
     await sleep(50)
   }
   throw new Error(`llama-server did not start. Its last output:\n${log}`)
@@ -60,13 +51,11 @@ export async function startLlamaServer({ template }: { readonly template: Templa
   const folder = await mkdtemp(join(tmpdir(), "warmline-llama-"))
   const [modelFile, templateFile] = [join(folder, "tiny.gguf"), join(folder, "chat.jinja")]
   await Promise.all([writeFile(modelFile, tinyModel()), writeFile(templateFile, templates[template])])
-  const port = await freePort()
-  const url = `http://${host}:${port}`
   const settings = {
     "--model": modelFile,
     "--chat-template-file": templateFile,
     "--host": host,
-    "--port": port,
+    "--port": 0,
     "--ctx-size": contextLength,
     "--parallel": 1,
     "--cache-ram": 0,
@@ -93,7 +82,7 @@ export async function startLlamaServer({ template }: { readonly template: Templa
     return ((await response.json()) as { prompt: string }).prompt
   }
 
-  await untilHealthy(child, url).catch(async (error) => {
+  const url = await listeningUrl(child).catch(async (error) => {
     await stop()
     throw error
   })

@@ -1,4 +1,4 @@
-import type { Usage } from "@warmline/models/cost"
+import type { Usage } from "@warmline/models"
 import type { Entry } from "./cache.ts"
 import type { Facts } from "./measure.ts"
 import type { SimulatedModel } from "./models.ts"

@@ -1,4 +1,4 @@
-import type { Usage } from "@warmline/models/cost"
+import type { Usage } from "@warmline/models"
 import { LRUCache } from "lru-cache"
 import { messagesEndpoint } from "./anthropic.ts"
 import { remembered } from "./anthropic-memory.ts"

@@ -1,4 +1,4 @@
-import { baseModelId, isKnownModel, type ModelOverrides, modelFor } from "@warmline/models/model"
+import { baseModelId, isKnownModel, type ModelOverrides, modelFor } from "@warmline/models"
 
 // The first match wins, so that a distilled model such as deepseek-r1-distill-qwen goes by its base.
 const families = [
