@@ -60,6 +60,12 @@ export interface CacheRules {
 /** What is known of a request besides its body. */
 export interface RequestContext {
   readonly models?: ModelOverrides | undefined
+  /** Where it is going, if the adapter knows. Some wire formats name the model only here. */
+  readonly url?: string | undefined
+  /** The adapter will send `WritableRequest.headers`. `prepare` cannot. */
+  readonly canSetHeaders?: boolean | undefined
+  /** It is to have the plainest form: none of warmline's markers, betas, headers or cache fields. */
+  readonly isPlain?: boolean | undefined
   /** The betas in its headers. */
   readonly betas?: readonly string[] | undefined
   /** What answers it, where the caller has said. The values differ from provider to provider. */
@@ -74,6 +80,8 @@ export interface RequestContext {
 export interface WritableRequest<Request, Message, Tool> extends ParsedRequest<Message, Tool> {
   /** The original request with the planned parts in place. The original is not modified. */
   write(planned: PlannedRequest<Message, Tool>): Request
+  /** The HTTP headers to set, in place of any of the same name. */
+  headers?(planned: PlannedRequest<Message, Tool>): Readonly<Record<string, string>>
 }
 
 /** The part of a provider that reads responses. A wire format of which only the usage is known has no more. */

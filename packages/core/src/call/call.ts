@@ -116,7 +116,7 @@ const make = Effect.gen(function* () {
       }
       return receipt
     })
-    return { request: sent, handling, settle }
+    return { request: sent, headers: request.headers?.({ ...planned, cacheKeys }) ?? {}, handling, settle }
   })
 
   return { begin }

@@ -30,17 +30,21 @@ export interface KeepAlive<Request, Response> extends KeepAliveOptions {
 /** A caller's options, and what the adapter adds. */
 export interface CallSettings<Request = never, Response = unknown>
   extends CallOptions,
-    Pick<RequestContext, "betas" | "server"> {
+    Pick<RequestContext, "betas" | "server" | "url" | "canSetHeaders"> {
   /** `count` leaves no trace. `pre-warm` is audited, but tells the model nothing new and makes no checkpoint. */
   readonly purpose?: "count" | "pre-warm" | undefined
   /** The provider has refused this history's thinking, whatever the ledger believes. */
   readonly withoutThinking?: boolean | undefined
+  /** The provider's refusal of the request as warmline first made it. It is now to be made in the plainest form. */
+  readonly refusal?: Error | undefined
   readonly keepAlive?: KeepAlive<Request, Response> | undefined
 }
 
 /** A request that is ready to leave. Its checkpoint is stored. */
 export interface PendingCall<Request, Response> {
   readonly request: Request
+  /** HTTP headers to set on it, in place of any of the same name. */
+  readonly headers: Readonly<Record<string, string>>
   readonly handling: Handling
   /** Records the response. It gives undefined for one without usage, never fails, and counts only once. */
   settle(response: Response): Effect.Effect<Receipt | undefined>
