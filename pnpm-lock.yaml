@@ -535,6 +535,8 @@ importers:
 
   packages/test-support: {}
 
+  packages/test-support: {}
+
   packages/testing:
     dependencies:
       '@warmline/audit':
