@@ -535,8 +535,6 @@ importers:
 
   packages/test-support: {}
 
-  packages/test-support: {}
-
   packages/testing:
     dependencies:
       '@warmline/audit':

@@ -21,6 +21,8 @@ export interface Model {
   readonly bindsThinking: boolean
   /** Takes OpenAI's explicit cache breakpoints. */
   readonly breakpoints: boolean
+  /** How long OpenAI keeps an entry unless the request says otherwise, in milliseconds. */
+  readonly retention?: number
 }
 
 /** The assumptions under which no request is refused. */
@@ -45,12 +47,12 @@ function claude(minimum: number, input: number, read: number, accepts: typeof ol
 
 function gpt(input: number, output: number, read: number, long?: Price["long"]): Model {
   const price = { input, output, ...(long && { long }) }
-  return { ...unknownModel, ...recent, read, write: 1, writeLong: 1, price }
+  return { ...unknownModel, ...recent, read, write: 1, writeLong: 1, price, retention: 24 * 3_600_000 }
 }
 
 function gptWithBreakpoints(input: number, output: number, read: number): Model {
   const long = { above: 272_000, input: input * 2, output: output * 1.5 }
-  return { ...gpt(input, output, read, long), write: 1.25, writeLong: 2.5, breakpoints: true }
+  return { ...gpt(input, output, read, long), write: 1.25, writeLong: 2.5, breakpoints: true, retention: 30 * 60_000 }
 }
 
 /** As published on 2027-01-02. */
