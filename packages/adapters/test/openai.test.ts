@@ -83,7 +83,7 @@ describe("the cache", () => {
     expect(last().usage.read).toBe(cached(simulator.calls[0]))
     await client.chat.completions.create({ model, messages: [user("Hi")] })
     await client.responses.create({ model: "gpt-5.4", input: "Hi" })
-    expect(receipts.map(({ ttl }) => ttl)).toEqual(["1h", "1h", "5m", "5m"])
+    expect(receipts.map(({ ttl }) => ttl)).toEqual(["1h", "1h", "5m", "1h"])
   })
 
   it("leaves all of the app's breakpoints alone", async () => {
@@ -94,7 +94,7 @@ describe("the cache", () => {
 
   it("keeps the reasoning of an unlisted model, whatever changed before it", async () => {
     const input = [user("Hi"), { type: "reasoning", id: "rs_1", summary: [] }, assistant("Hello"), user("So?")]
-    expect((await setup().prepared({ model: "gpt-9", input })).input).toEqual(input)
+    expect((await setup().prepared({ model: "gpt-9", input })).input.slice(3)).toEqual(input)
   })
 })
 

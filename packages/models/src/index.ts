@@ -1,5 +1,5 @@
 export { costUsd, lookback, type Ttl, ttlMillis, type Usage } from "./cost.ts"
-export { baseModelId } from "./family.ts"
+export { baseModelId, lineageOf } from "./family.ts"
 export { isKnownModel, type ModelOverrides, modelFor } from "./model.ts"
 export { type Platform, platformOfModel, platformOfUrl } from "./platform.ts"
 export { type Route, type RouteQuery, routeFor, type Wire } from "./routes.ts"

@@ -11,7 +11,7 @@ test.each([
   expect(modelFor(id)).toBe(modelFor("claude-haiku-4-5"))
 })
 
-test.each(["claude-opus-9", "constructor", ""])("the unknown model %j gets safe defaults and no price", (id) => {
+test.each(["claude-next", "constructor", ""])("the unknown model %j gets safe defaults and no price", (id) => {
   expect(modelFor(id)).toMatchObject({ systemMessages: false, bindsThinking: true, breakpoints: false })
   expect(costUsd(modelFor(id), { uncached: 1, written: 0, read: 0, output: 0 })).toBeNull()
 })

@@ -26,6 +26,8 @@ export interface NeutralItem {
   readonly ordered?: unknown
   /** The signatures of its thinking blocks, each on a line. */
   readonly thinking?: string | undefined
+  /** Unsigned reasoning, which a server may cache but which does not tell one reply from another. */
+  readonly reasoning?: string | undefined
   /** The summary in its server-side compaction block. */
   readonly compaction?: string | undefined
   /** How many lookback positions it takes. */
@@ -86,7 +88,7 @@ class CachedItem implements DigestedItem {
   constructor(neutral: NeutralItem, copy: unknown, before: CachedItem | undefined) {
     const text = canonical(neutral.content)
     const chain = neutral.compaction === undefined ? before : undefined
-    const unseen = keyOrder(neutral.ordered) + (neutral.thinking ?? "")
+    const unseen = keyOrder(neutral.ordered) + (neutral.thinking ?? "") + (neutral.reasoning ?? "")
     const exact = chain ? chain.#exact : 0
     this.role = neutral.role
     this.thinking = neutral.thinking ? digest(neutral.thinking.split("\n", 1)[0] as string) : undefined

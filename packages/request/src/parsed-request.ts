@@ -48,6 +48,8 @@ export interface ParsedRequest<Message = unknown, Tool = unknown> extends Marker
   readonly settings: Readonly<Record<string, unknown>>
   /** What this route to the model does not accept, whatever the model table says. */
   readonly accepts?: Partial<Model> | undefined
+  /** Set where thinking is refused if certain models wrote it. It takes such a model's id. */
+  readonly refusesThinkingOf?: ((model: string) => boolean) | undefined
   /** `closed`: nothing may follow the last message. `repeat`: the body must equal an earlier one. */
   readonly mode?: "closed" | "repeat" | undefined
   /** Nothing is cached without a marker. By default the provider's `CacheRules` say. */

@@ -42,7 +42,10 @@ const noUsage =
   "settle needs the finished response, with its `usage`. For a stream, pass the final response. " +
   "A Chat Completions stream has usage only with `stream_options: { include_usage: true }`."
 
-export const warmFields = { ...callFields, server: Schema.optional(Schema.Literals(["openai", "compatible"])) }
+export const warmFields = {
+  ...callFields,
+  server: Schema.optional(Schema.Literals(["openai", "openrouter", "compatible"])),
+}
 
 const checkOptions = optionsGuard(
   "prepare",

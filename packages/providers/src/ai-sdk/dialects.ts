@@ -7,37 +7,53 @@ export type DialectName = "anthropic" | "bedrock" | "openai" | "other"
 
 /** How one provider spells markers in `providerOptions`. */
 export interface Dialect {
-  readonly name: DialectName
-  /** The keys of `providerOptions` that it reads. Markers are written under the first. */
+  readonly name: DialectName | "gateway"
+  /** The keys of `providerOptions` that it reads. */
   readonly spaces: readonly string[]
   /** The names that a marker can have. */
   readonly keys: readonly string[]
+  /** The space and the name of each place that a marker is written to. */
+  readonly targets: ReadonlyArray<readonly [string, string]>
   /** It accepts any markers that the app places, so those are never changed. */
   readonly keepsOwn?: true
   marker(ttl: Ttl): object
 }
 
-export const dialects: Readonly<Record<DialectName, Dialect>> = {
+export const dialects: Readonly<Record<Dialect["name"], Dialect>> = {
   anthropic: {
     name: "anthropic",
     spaces: ["anthropic"],
     keys: ["cacheControl", "cache_control"],
+    targets: [["anthropic", "cacheControl"]],
+    marker: cacheControl,
+  },
+  // Providers that speak Chat Completions. Each reads only its own options, and a model does not show which it is from.
+  gateway: {
+    name: "gateway",
+    spaces: ["openrouter", "anthropic", "openaiCompatible"],
+    keys: ["cacheControl", "cache_control"],
+    targets: [
+      ["anthropic", "cacheControl"],
+      ["openaiCompatible", "cache_control"],
+    ],
     marker: cacheControl,
   },
   bedrock: {
     name: "bedrock",
     spaces: ["bedrock", "amazonBedrock"],
     keys: ["cachePoint"],
+    targets: [["bedrock", "cachePoint"]],
     marker: (ttl) => ({ ...cacheControl(ttl), type: "default" }),
   },
   openai: {
     name: "openai",
     spaces: ["openai", "azure"],
     keys: ["promptCacheBreakpoint"],
+    targets: [["openai", "promptCacheBreakpoint"]],
     keepsOwn: true,
     marker: () => ({ mode: "explicit" }),
   },
-  other: { name: "other", spaces: [], keys: [], marker: () => ({}) },
+  other: { name: "other", spaces: [], keys: [], targets: [], marker: () => ({}) },
 }
 
 export function optionOf({ spaces }: Dialect, { providerOptions }: Holder, key: string): unknown {
@@ -60,9 +76,10 @@ export function markerOf(dialect: Dialect, holder: Holder): Ttl | undefined {
 export function withMarker<H extends Holder>(dialect: Dialect, holder: H, ttl: Ttl | undefined): H {
   if (markerOf(dialect, holder) === ttl) return holder
   const providerOptions = { ...holder.providerOptions }
-  for (const [index, space] of dialect.spaces.entries()) {
+  for (const space of dialect.spaces) {
     const entries = Object.entries(providerOptions[space] ?? {}).filter(([key]) => !dialect.keys.includes(key))
-    if (ttl && index === 0) entries.push([dialect.keys[0] as string, dialect.marker(ttl)])
+    const [, key] = dialect.targets.find(([target]) => target === space) ?? []
+    if (ttl && key) entries.push([key, dialect.marker(ttl)])
     if (entries.length > 0) providerOptions[space] = Object.fromEntries(entries)
     else delete providerOptions[space]
   }

@@ -1,10 +1,9 @@
 import type { RequestContext, SystemText, WritableRequest } from "@warmline/request"
 import { countLeading, joinTexts } from "@warmline/request"
 import { type Dialect, markerOf, optionOf, withMarker } from "./dialects.ts"
-import { formats } from "./format.ts"
-import { withSortedResults } from "./results.ts"
-import type { Route } from "./route.ts"
-import { routeFor } from "./route.ts"
+import { formatFor } from "./format.ts"
+import { withSortedKeys } from "./results.ts"
+import { type Destination, destinationOf } from "./route.ts"
 import { partsOf, signatureOf } from "./shape.ts"
 import type { Holder, LanguageModel, Message, Params, Tool } from "./types.ts"
 
@@ -26,7 +25,7 @@ function hasControls({ providerOptions }: Message): boolean {
 }
 
 /** Where the app's system prompt is. With none at the start, Anthropic's provider takes the first that it meets. */
-function ownSystem(prompt: readonly Message[], { dialect, own }: Route): [start: number, end: number] {
+function ownSystem(prompt: readonly Message[], { dialect, own }: Destination): [start: number, end: number] {
   const hoists = dialect.name === "anthropic" && !own.midConversationSystemMessages
   const start = hoists ? Math.max(0, prompt.findIndex(isSystem)) : 0
   const end = start + countLeading(prompt.slice(start), isSystem)
@@ -37,27 +36,44 @@ function ownSystem(prompt: readonly Message[], { dialect, own }: Route): [start:
  * Whether a message is still there once the provider has dropped empty text and unsigned reasoning, as is left of a
  * reply that was stopped early. One that is not must not count as a reply: a system note before it would be refused.
  */
-function reachesClaude(message: Message, { dialect, own }: Route): boolean {
+function reachesClaude(message: Message, { dialect, own }: Destination): boolean {
   if (message.role !== "assistant") return true
   return partsOf(message).some((part) =>
     part.type === "reasoning" ? own.sendReasoning !== false && signatureOf(dialect, part) : part.text !== "",
   )
 }
 
-/** While a server-side tool waits for the results of the calls that it made, nothing else may be sent. */
+/** While a server-side tool has no result, or waits for the calls that it made, only tool results may be sent. */
 function awaitsServerTool(dialect: Dialect, messages: readonly Message[]): boolean {
-  const reply = messages.findLast(({ role }) => role === "assistant")
-  const callers = reply
-    ? partsOf(reply).map((part) => part.type === "tool-call" && optionOf(dialect, part, "caller"))
-    : []
-  return (
-    messages.at(-1)?.role === "tool" &&
-    callers.some((caller) => caller && (caller as { type: string }).type !== "direct")
-  )
+  const end = messages.findLastIndex(({ role }) => role === "user" || role === "tool")
+  const loop = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1, end + 1)
+  const parts = loop.flatMap(partsOf)
+  const answered = new Set(parts.map(({ type, toolCallId }) => type === "tool-result" && toolCallId))
+  if (parts.some(({ providerExecuted, toolCallId }) => providerExecuted && !answered.has(toolCallId))) return true
+  const reply = loop.findLast(({ role }) => role === "assistant")
+  return (reply ? partsOf(reply) : []).some((part) => {
+    const caller = part.type === "tool-call" && (optionOf(dialect, part, "caller") as { type: string } | undefined)
+    return caller && caller.type !== "direct"
+  })
+}
+
+/** OpenRouter's provider would copy the marker of a tool message to each of its results. */
+function withOneMarker(dialect: Dialect, message: Message): Message {
+  const ttl = message.role === "tool" ? markerOf(dialect, message) : undefined
+  const parts = partsOf(message)
+  const last = parts.at(-1)
+  if (!ttl || !last) return message
+  return { ...withMarker(dialect, message, undefined), content: parts.with(-1, withMarker(dialect, last, ttl)) }
+}
+
+function historyFor(destination: Destination, messages: readonly Message[]): readonly Message[] {
+  const { dialect } = destination
+  if (dialect.name === "gateway") return messages.map((message) => withOneMarker(dialect, message))
+  return dialect.name === "anthropic" ? messages.filter((message) => reachesClaude(message, destination)) : messages
 }
 
 /** Anthropic's provider sets this field only when it streams, so `generateText` and `streamText` would differ in tools. */
-function sameWhenStreamed(tool: Tool, { own }: Route): Tool {
+function sameWhenStreamed(tool: Tool, { own }: Destination): Tool {
   if (tool.type !== "function") return tool
   const anthropic = { eagerInputStreaming: own.toolStreaming !== false, ...tool.providerOptions?.anthropic }
   return { ...tool, providerOptions: { ...tool.providerOptions, anthropic } }
@@ -68,19 +84,19 @@ export function parseRequest(
   context: RequestContext,
 ): WritableRequest<ModelCall, Message, Tool> {
   const { modelId } = model
-  const route = routeFor({ model, params, context })
-  const { dialect } = route
+  const destination = destinationOf({ model, params, context })
+  const { dialect, route, facts } = destination
   const prompt: readonly Message[] = params.prompt
-  const [start, end] = ownSystem(prompt, route)
+  const [start, end] = ownSystem(prompt, destination)
   // A blank system message would be refused, unless it is there for its options.
   const own = prompt
     .slice(start, end)
     .filter(({ content, providerOptions }) => providerOptions || /\S/.test(content as string))
-  const history = prompt.toSpliced(start, end - start)
-  const messages = dialect.name === "anthropic" ? history.filter((message) => reachesClaude(message, route)) : history
+  const messages = historyFor(destination, prompt.toSpliced(start, end - start))
+  const provider = dialect.name === "gateway" ? (route.needsMarkers ? "anthropic" : "other") : dialect.name
   const given = params.tools ?? []
-  const claude = dialect.name === "anthropic" && modelId.includes("claude-")
-  const tools = claude ? given.map((tool) => sameWhenStreamed(tool, route)) : given
+  const claude = dialect.name === "anthropic" && modelId.includes("claude-") && !context.isPlain
+  const tools = claude ? given.map((tool) => sameWhenStreamed(tool, destination)) : given
   const deferred = (tool: Tool): boolean => optionOf(dialect, tool as Holder, "deferLoading") === true
   const { toolChoice, responseFormat, reasoning } = params
 
@@ -89,15 +105,16 @@ export function parseRequest(
       const message = { ...own[index], role: "system", content: text.toWellFormed() }
       return own[index] && dialect.keepsOwn ? message : withMarker(dialect, message, ttl)
     })
-    if (dialect.name !== "other") return blocks
+    if (provider !== "other") return blocks
     // Many chat templates take one system message only.
     const last = Math.max(0, own.length - 1)
     const content = joinTexts(blocks.slice(last).map((block) => block.content as string))
-    return [...blocks.slice(0, last), { ...blocks[last], role: "system", content }]
+    const joined: Message = { ...blocks[last], role: "system", content }
+    return [...blocks.slice(0, last), withMarker(dialect, joined, system.slice(last).findLast(({ ttl }) => ttl)?.ttl)]
   }
 
   return {
-    ...{ format: formats[dialect.name], provider: dialect.name, model: modelId, messages, ...route.facts },
+    ...{ format: formatFor(dialect, route), provider, model: modelId, messages, ...facts },
     tools: tools.filter((tool) => !deferred(tool)),
     deferredTools: tools.filter(deferred),
     system: own.map((message) => ({ text: message.content as string, ttl: markerOf(dialect, message) })),
@@ -105,17 +122,18 @@ export function parseRequest(
       toolChoice: toolChoice?.type === "auto" ? undefined : toolChoice,
       responseFormat: responseFormat?.type === "json" ? responseFormat : undefined,
       reasoning,
-      ...Object.fromEntries(cachedOptions.map((name) => [name, route.own[name]])),
+      ...Object.fromEntries(cachedOptions.map((name) => [name, destination.own[name]])),
     },
-    mode: awaitsServerTool(dialect, messages) ? "closed" : undefined,
+    mode: dialect.name === "anthropic" && awaitsServerTool(dialect, messages) ? "closed" : undefined,
     write(planned) {
-      const options: Holder = { providerOptions: route.providerOptions(planned) }
+      const options: Holder = { providerOptions: destination.providerOptions(planned) }
       const changes = {
-        prompt: head(planned.system).concat(planned.messages.map(withSortedResults)),
+        prompt: head(planned.system).concat(planned.messages.map(withSortedKeys)),
         tools: params.tools && [...planned.tools, ...planned.deferredTools],
         ...(dialect.name === "anthropic" ? withMarker(dialect, options, planned.automatic) : options),
       }
       return { model, params: { ...params, ...changes } as Params }
     },
+    headers: (planned) => (route.keyHeader ? { [route.keyHeader]: planned.cacheKeys.session } : {}),
   }
 }

@@ -1,3 +1,4 @@
+import { joinTexts } from "@warmline/request"
 import type { Message, Part } from "./types.ts"
 
 function sortKeys(value: unknown): unknown {
@@ -8,14 +9,30 @@ function sortKeys(value: unknown): unknown {
 }
 
 function sorted(part: Part): Part {
-  const { output } = part
+  const { output, input } = part
+  if (part.type === "tool-call") return { ...part, input: sortKeys(input) }
   return output?.type.endsWith("json") ? { ...part, output: { ...output, value: sortKeys(output.value) } } : part
 }
 
 /**
- * A provider sends a JSON tool result as text, in the order of its keys. A database that reorders keys would then
- * break the cache, and have later thinking refused. Sorted keys are the same before and after.
+ * A tool's input and its JSON result reach the model as text, in the order of their keys. A database that reorders keys
+ * would then break the cache, and have later thinking refused. Sorted keys are the same before and after.
  */
-export function withSortedResults(message: Message): Message {
-  return message.role === "tool" ? { ...message, content: (message.content as Part[]).map(sorted) } : message
+export function withSortedKeys(message: Message): Message {
+  const { role, content } = message
+  if (typeof content === "string" || role === "user" || content.every(({ type }) => type === "text")) return message
+  return { ...message, content: content.map(sorted) }
+}
+
+/** A tool's result with `text` at its end. JSON becomes the text that a provider would have made of it. */
+export function withTextInResult(result: Part, text: string): Part {
+  const { output = { type: "text" } } = result
+  const { type, value, reason } = output
+  if (type === "content")
+    return { ...result, output: { ...output, value: [...(value as Part[]), { type: "text", text }] } }
+  if (type === "execution-denied") {
+    return { ...result, output: { ...output, reason: joinTexts([reason ?? "Tool call execution denied.", text]) } }
+  }
+  const own = type.endsWith("json") ? JSON.stringify(sortKeys(value)) : (value as string)
+  return { ...result, output: { ...output, type: type.replace("json", "text"), value: joinTexts([own, text]) } }
 }

@@ -1,4 +1,5 @@
 import type { NeutralItem, OwnMarker, Role } from "@warmline/request"
+import { signaturesIn } from "../openai/gateway.ts"
 import { type Dialect, markerOf, optionOf, withMarker } from "./dialects.ts"
 import type { Holder, Message, Part, Tool } from "./types.ts"
 
@@ -41,17 +42,16 @@ function bare(part: Part): unknown {
   if (type === "tool-call") return [type, toolCallId, toolName, input]
   if (!output) return { ...part, providerOptions: null }
   if (output.type === "content") return [type, toolCallId, innerParts(part).map(bare)]
-  return [type, toolCallId, output.type, output.value ?? (output as { reason?: string }).reason]
+  return [type, toolCallId, output.type, output.value ?? output.reason]
 }
 
-const isImage = (part: Part): boolean => part.mediaType?.startsWith("image") === true
+export const isImage = (part: Part): boolean => part.mediaType?.startsWith("image") === true
 
 /** Markers are listed in the order that `remark` visits them: inner parts, output, part, and last the message. */
 function neutralParts(dialect: Dialect, message: Message): NeutralItem {
   const content: unknown[] = []
-  const ordered: unknown[] = []
   let markers: OwnMarker[] | undefined
-  let thinking = ""
+  let thinking = dialect.name === "gateway" ? signaturesIn(optionOf(dialect, message, "reasoning_details")) : ""
   let compaction: string | undefined
   let images = false
   const parts = partsOf(message)
@@ -60,7 +60,9 @@ function neutralParts(dialect: Dialect, message: Message): NeutralItem {
     if (!ttl) return
     const part = parts[block]
     markers ??= []
-    markers.push({ block, position: block + 1, ttl, refused: !part || !canCarryMarker(part, message) })
+    // A gateway moves a system message to the top, where its marker could come before one that lives longer.
+    const isMoved = dialect.name === "gateway" && message.role === "system"
+    markers.push({ block, position: block + 1, ttl, refused: isMoved || !part || !canCarryMarker(part, message) })
   }
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index] as Part
@@ -68,7 +70,7 @@ function neutralParts(dialect: Dialect, message: Message): NeutralItem {
       const signature = signatureOf(dialect, part)
       if (signature) thinking += `${signature}\n`
     } else if (part.text !== "") content.push(bare(part))
-    if (part.input !== undefined) ordered.push(part.input)
+    if (dialect.name === "gateway") thinking += signaturesIn(optionOf(dialect, part, "reasoning_details"))
     compaction ??= compactionOf(dialect, part)
     images ||= isImage(part)
     if (part.output) {
@@ -80,7 +82,7 @@ function neutralParts(dialect: Dialect, message: Message): NeutralItem {
   note(message, parts.length - 1)
   const role = (message.role === "tool" ? "user" : message.role) as Role
   // Only the Claude API counts parallel tool calls as one position. Too high a count costs no more than a spare marker.
-  return { role, content, ordered, thinking, compaction, positions: parts.length, markers, images }
+  return { role, content, thinking, compaction, positions: parts.length, markers, images }
 }
 
 /** Most messages are one text and nothing else, and a long history is read with far less garbage for knowing it. */

@@ -27,7 +27,8 @@ export interface Part extends Holder {
   readonly toolCallId?: string
   readonly toolName?: string
   readonly input?: unknown
-  readonly output?: Holder & { readonly type: string; readonly value?: unknown }
+  readonly providerExecuted?: boolean
+  readonly output?: Holder & { readonly type: string; readonly value?: unknown; readonly reason?: string }
 }
 
 export interface Message extends Holder {

@@ -1,5 +1,5 @@
-import type { Ttl } from "@warmline/models"
-import { type MessageFormat, mapStrings } from "@warmline/request"
+import type { Route, Ttl } from "@warmline/models"
+import { joinTexts, type MessageFormat, mapStrings } from "@warmline/request"
 import {
   type AnthropicBlock,
   type AnthropicMessage,
@@ -28,7 +28,9 @@ export function withMarker<Block extends { readonly cache_control?: CacheControl
   return (ttl ? { ...block, cache_control: cacheControl(ttl) } : rest) as Block
 }
 
-export const anthropicFormat: MessageFormat<AnthropicMessage, AnthropicTool> = {
+type AnthropicFormat = MessageFormat<AnthropicMessage, AnthropicTool>
+
+export const anthropicFormat: AnthropicFormat = {
   name: "anthropic",
   neutralMessage: anthropicMessage,
   neutralTool: anthropicTool,
@@ -69,4 +71,25 @@ export const anthropicFormat: MessageFormat<AnthropicMessage, AnthropicTool> = {
   },
 
   markTool: withMarker,
+}
+
+function withNoteInResult(message: AnthropicMessage, text: string): readonly AnthropicMessage[] {
+  const blocks = blocksOf(message.content)
+  const result = blocks.at(-1)
+  // A result that loads tools may hold nothing else.
+  if (result?.type !== "tool_result" || innerBlocks(result).some(({ type }) => type === "tool_reference")) {
+    return anthropicFormat.withUserNote(message, text)
+  }
+  const content = Array.isArray(result.content)
+    ? [...result.content, { type: "text", text }]
+    : joinTexts([result.content as string | undefined, text])
+  return [{ ...message, content: blocks.with(-1, { ...result, content }) }]
+}
+
+export function formatFor({ userAfterTool, checksSignatures }: Route): AnthropicFormat {
+  return {
+    ...anthropicFormat,
+    ...(!userAfterTool && { withUserNote: withNoteInResult }),
+    ...(!checksSignatures && { withoutThinking: (message) => message }),
+  }
 }

@@ -1,4 +1,5 @@
 import { InvalidInputError } from "@warmline/errors"
+import { lineageOf, modelFor, platformOfModel, platformOfUrl, type Route, routeFor } from "@warmline/models"
 import {
   checkContent,
   checkObjects,
@@ -6,13 +7,15 @@ import {
   type RequestContext,
   type WritableRequest,
 } from "@warmline/request"
-import { anthropicFormat, cacheControl, withMarker } from "./format.ts"
+import { rulesOf } from "../route-rules.ts"
+import { cacheControl, formatFor, withMarker } from "./format.ts"
 import {
   type AnthropicBlock,
   type AnthropicMessage,
   type AnthropicTool,
   blocksOf,
   type CacheControl,
+  isDeferred,
   ttlOf,
 } from "./shape.ts"
 
@@ -83,17 +86,41 @@ function withSystemInBlocks(message: AnthropicMessage): AnthropicMessage {
     : message
 }
 
-/** While a server-side tool waits for the results of the calls that it made, nothing else may be sent. */
+/** While a server-side tool has no result, or waits for the calls that it made, only tool results may be sent. */
 function awaitsServerTool(messages: readonly AnthropicMessage[]): boolean {
-  const blocks = blocksOf(messages.findLast(({ role }) => role === "assistant")?.content)
-  return (blocks as ReadonlyArray<{ type: string; caller?: { type: string } }>).some(
-    (block) => block.type === "tool_use" && block.caller && block.caller.type !== "direct",
-  )
+  const answered = new Set<unknown>()
+  let isLastReply = true
+  for (let index = messages.findLastIndex(({ role }) => role === "user"); index >= 0; index--) {
+    const { role, content } = messages[index] as AnthropicMessage
+    const blocks = blocksOf(content)
+    if (role === "user" && blocks.some(({ type }) => type !== "tool_result")) return false
+    for (const { type, id, tool_use_id, caller } of blocks.toReversed()) {
+      if (type.endsWith("_tool_result")) answered.add(tool_use_id)
+      if (type.endsWith("_tool_use") && !answered.has(id)) return true
+      if (isLastReply && type === "tool_use" && caller && caller.type !== "direct") return true
+    }
+    isLastReply &&= role !== "assistant"
+  }
+  return false
+}
+
+function hasUnsignedThinking({ content }: AnthropicMessage): boolean {
+  return Array.isArray(content) && content.some(({ type, signature }) => type === "thinking" && !signature)
+}
+
+function routeOf({ model = "", messages }: AnthropicRequest, { url, models, ttl, isPlain }: RequestContext): Route {
+  const host = platformOfUrl(url)
+  // A host without a name here is most often a proxy that passes requests on as they are.
+  const platform = host && host !== "gateway" && host !== "direct" ? host : platformOfModel(model, "anthropic")
+  const route = routeFor({ wire: "messages", platform, model, models, ttl, isPlain })
+  // An id that names no maker may stand for Claude, but not if its thinking comes unsigned, as a local server's does.
+  const isLocal = route.bindsThinking && lineageOf(model).family === "unknown" && messages.some(hasUnsignedThinking)
+  return isLocal ? { ...route, bindsThinking: false, checksSignatures: false } : route
 }
 
 export function parseRequest(
   request: AnthropicRequest,
-  { betas }: RequestContext,
+  context: RequestContext,
 ): WritableRequest<AnthropicRequest, AnthropicMessage, AnthropicTool> {
   check(request)
   const { model, messages, thread } = request
@@ -101,24 +128,27 @@ export function parseRequest(
   // Blank blocks are refused by the provider.
   const system = blocksOf(request.system ?? undefined).filter(({ text = "" }) => /\S/.test(text))
   const isRepeat = request.resumption?.token || request.fallback_credit_token
+  const route = routeOf(request, context)
+  const rules = rulesOf(route, model ?? "")
+  // A repeat is spelled for the model that got the first request, so only a limit of the route's own may be stated.
+  const isSpelledByModel = isRepeat && route.systemMessages === modelFor(model ?? "", context.models).systemMessages
   return {
-    format: anthropicFormat,
+    ...rules,
+    accepts: isSpelledByModel ? undefined : rules.accepts,
+    refusesThinkingOf: isRepeat ? undefined : rules.refusesThinkingOf,
+    format: formatFor(route),
     provider: "anthropic",
     model: model ?? "",
-    tools: tools.filter((tool) => !tool.defer_loading),
-    deferredTools: tools.filter((tool) => tool.defer_loading),
+    tools: tools.filter((tool) => !isDeferred(tool)),
+    deferredTools: tools.filter(isDeferred),
     system: system.map(({ text = "", cache_control }) => ({
       text,
       ttl: cache_control ? ttlOf(cache_control) : undefined,
     })),
     messages,
-    settings: settingsOf(request, betas),
+    settings: settingsOf(request, context.betas),
     mode: isRepeat ? "repeat" : awaitsServerTool(messages) ? "closed" : undefined,
-    slots: 4,
-    // Only the Claude API is known to count parallel tool calls as one position, so elsewhere no lookback is assumed.
-    reach: /anthropic\.|@/.test(model ?? "") ? 1 : undefined,
     automatic: request.cache_control ? ttlOf(request.cache_control) : undefined,
-    markersOnly: true,
     isPrewarm: request.max_tokens === 0,
     serverHistory: thread?.type === "continue" ? { follows: thread.previous_message_id ?? "" } : undefined,
     unservable: typeof model !== "string" ? incomplete : thread ? threaded : undefined,

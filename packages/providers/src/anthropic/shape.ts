@@ -11,6 +11,9 @@ export interface AnthropicBlock {
   readonly type: string
   readonly cache_control?: CacheControl | null
   readonly text?: string
+  readonly id?: string
+  readonly tool_use_id?: string
+  readonly caller?: { readonly type: string }
   readonly signature?: string
   readonly data?: unknown
   readonly input?: unknown
@@ -29,7 +32,15 @@ export interface AnthropicTool {
   readonly mcp_server_name?: string
   readonly cache_control?: CacheControl | null
   readonly defer_loading?: boolean
+  readonly default_config?: { readonly defer_loading?: boolean } | null
+  readonly configs?: Readonly<Record<string, { readonly defer_loading?: boolean } | null>> | null
   readonly input_schema?: unknown
+}
+
+/** Whether a tool, or every tool of an MCP toolset, stays out of the prompt until it is loaded. */
+export function isDeferred({ defer_loading, default_config, configs }: AnthropicTool): boolean {
+  if (!default_config?.defer_loading) return Boolean(defer_loading)
+  return Object.values(configs ?? {}).every((config) => config?.defer_loading !== false)
 }
 
 export function blocksOf(content: AnthropicMessage["content"]): readonly AnthropicBlock[] {

@@ -1,3 +1,4 @@
+import type { Route } from "@warmline/models"
 import type { NeutralItem } from "@warmline/request"
 import { joinTexts, type MessageFormat, mapStrings } from "@warmline/request"
 import { type OpenAIItem, type OpenAIPart, type OpenAITool, openaiItem, openaiTool } from "./shape.ts"
@@ -14,16 +15,29 @@ function neutralItem(item: OpenAIItem): NeutralItem {
   return { role, content: { content: [content], role }, compaction: undefined, positions: 1, markers: undefined }
 }
 
-/** The field whose parts can carry a breakpoint. What the model wrote cannot. */
-function markable({ role, type }: OpenAIItem): "content" | "output" | undefined {
+/** The field that holds an item's parts, if the app wrote them. What the model wrote takes no breakpoint or note. */
+export function inputField({ role, type }: OpenAIItem): "content" | "output" | undefined {
   if (role) return role === "assistant" || role === "function" ? undefined : "content"
   return type === "function_call_output" || type === "custom_tool_call_output" ? "output" : undefined
 }
 
-/** `type` is what the API calls a text part. */
-function formatFor(type: "input_text" | "text"): OpenAIFormat {
-  const partsOf = (content: unknown): readonly OpenAIPart[] =>
-    typeof content === "string" ? [{ type, text: content }] : Array.isArray(content) ? content : []
+export interface Spelling {
+  /** What the API calls a text part. */
+  readonly type: "input_text" | "text"
+  /** Some compatible servers take only strings, so a string stays one. */
+  readonly keepsStrings: boolean
+}
+
+export function partsIn(content: unknown, type: Spelling["type"]): readonly OpenAIPart[] {
+  if (Array.isArray(content)) return content
+  return typeof content === "string" && content !== "" ? [{ type, text: content }] : []
+}
+
+export function formatFor({ userAfterTool }: Route, { type, keepsStrings }: Spelling): OpenAIFormat {
+  const withText = (content: unknown, text: string, asString: boolean): unknown =>
+    asString && !Array.isArray(content)
+      ? joinTexts([content as string, text])
+      : [...partsIn(content, type), { type, text }]
   return {
     name: "openai",
     neutralMessage: neutralItem,
@@ -32,38 +46,20 @@ function formatFor(type: "input_text" | "text"): OpenAIFormat {
     // Reasoning is not bound to the prefix here, and the items after it are refused without it.
     withoutThinking: (item) => item,
     mapText: mapStrings,
-    withUserNote: (item, text) =>
-      item.role === "user"
-        ? [{ ...item, content: [...partsOf(item.content), { type, text }] }]
-        : [item, { role: "user", content: text }],
+    withUserNote(item, text) {
+      const field = item.role === "function" ? "content" : inputField(item)
+      if (!field || (item.role !== "user" && userAfterTool)) return [item, { role: "user", content: text }]
+      return [{ ...item, [field]: withText(item[field], text, keepsStrings || item.role === "function") }]
+    },
     systemNote: (text) => ({ role: "developer", content: [{ type, text }] }),
     mark(item) {
-      const field = markable(item)
-      const parts = field ? partsOf(item[field]) : []
+      const field = inputField(item)
+      const parts = field ? partsIn(item[field], type) : []
       if (!field || parts.length === 0) return undefined
-      return { ...item, [field]: [...parts.slice(0, -1), { ...parts.at(-1), prompt_cache_breakpoint: breakpoint }] }
+      return { ...item, [field]: parts.with(-1, { ...parts.at(-1), prompt_cache_breakpoint: breakpoint }) }
     },
     // The app's own breakpoints are always accepted as they are.
     remark: (item) => item,
     markTool: (tool) => tool,
   }
-}
-
-/** Some compatible servers take only strings, so a string stays one. */
-function keepingStrings(format: OpenAIFormat): OpenAIFormat {
-  return {
-    ...format,
-    withUserNote: (item, text) =>
-      item.role === "user" && typeof item.content === "string"
-        ? [{ ...item, content: joinTexts([item.content, text]) }]
-        : format.withUserNote(item, text),
-  }
-}
-
-const responses = formatFor("input_text")
-const chat = formatFor("text")
-
-export const formats = {
-  openai: { responses, chat },
-  compatible: { responses: keepingStrings(responses), chat: keepingStrings(chat) },
 }

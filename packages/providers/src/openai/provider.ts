@@ -12,7 +12,7 @@ export const openai: Provider<OpenAIRequest, OpenAIResponse, OpenAIItem, OpenAIT
     isExact: true,
     toolPreambleTokens: 0,
     serverKeepsPrompt: false,
-    lifetime: (model) => (model.breakpoints ? 30 : 10) * 60_000,
+    lifetime: (model) => model.retention ?? (model.breakpoints ? 30 : 10) * 60_000,
   },
 
   ownsRequest: ({ messages, input }) => messages !== undefined || input !== undefined,

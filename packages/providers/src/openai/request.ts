@@ -1,25 +1,25 @@
 import { InvalidInputError } from "@warmline/errors"
-import { modelFor } from "@warmline/models"
+import { type Platform, platformOfModel, platformOfUrl, routeFor } from "@warmline/models"
 import {
   checkContent,
   checkObjects,
   countLeading,
   isFields,
-  joinTexts,
-  mapStrings,
   type ParsedRequest,
   type RequestContext,
   type ServerHistory,
-  type SystemText,
   type WritableRequest,
 } from "@warmline/request"
-import { cachingOf, isOpenAIModel, promptCacheKey, serverHistory } from "./caching.ts"
-import { formats } from "./format.ts"
+import { type CacheControl, ttlOf } from "../anthropic/shape.ts"
+import { cachingOf, routingKey, serverHistory } from "./caching.ts"
+import { formatFor } from "./format.ts"
+import { gatewayFormat, leftOut } from "./gateway.ts"
+import { headWith, systemTexts } from "./head.ts"
 import { lifetimes } from "./response.ts"
-import { isInstruction, type OpenAIItem, type OpenAITool, partsOf } from "./shape.ts"
+import { isInstruction, type OpenAIItem, type OpenAITool } from "./shape.ts"
 
-/** `"compatible"` is any other server with OpenAI's API, such as Ollama or vLLM. */
-export type Server = "openai" | "compatible"
+/** `"compatible"` is a server that takes only the basics of OpenAI's API, such as Ollama or vLLM. */
+export type Server = "openai" | "openrouter" | "compatible"
 
 /** A request to Responses, which has `input`, or to Chat Completions, which has `messages`. */
 export interface OpenAIRequest {
@@ -30,6 +30,8 @@ export interface OpenAIRequest {
   readonly tools?: readonly OpenAITool[] | null
   readonly previous_response_id?: string | null
   readonly conversation?: string | { readonly id: string } | null
+  readonly cache_control?: CacheControl | null
+  readonly session_id?: string | null
   readonly prompt_cache_key?: string | null
   readonly prompt_cache_retention?: string | null
   readonly prompt_cache_options?: { readonly mode?: string; readonly ttl?: string; readonly prewarm?: boolean } | null
@@ -86,81 +88,63 @@ function check(params: OpenAIRequest): void {
   }
 }
 
-function systemTexts(content: unknown): SystemText[] {
-  return partsOf(content).map(({ text = "", prompt_cache_breakpoint }) => ({
-    text,
-    ttl: prompt_cache_breakpoint ? "5m" : undefined,
-  }))
+function platformOf(model: string, { server, url, models }: RequestContext): Platform {
+  if (server) return server === "openai" ? "direct" : (server as Platform)
+  return platformOfUrl(url) ?? platformOfModel(model, "openai", models)
 }
 
-/** The app's leading messages with `text` at the end of the last, or as the only one. */
-function withSystemText(own: readonly OpenAIItem[], text: string, type: string): OpenAIItem[] {
-  const last = own.at(-1) ?? { role: "system" }
-  const { content } = last
-  const joined = typeof content === "object" && content ? [...content, { type, text }] : joinTexts([content, text])
-  return [...own.slice(0, -1), { ...last, content: joined }]
-}
-
-/** `instructions` and the leading system messages are the request's system prompt. */
 export function parseRequest(
   params: OpenAIRequest,
-  { server: given, ttl, isCount, models }: RequestContext,
+  context: RequestContext,
 ): WritableRequest<OpenAIRequest, OpenAIItem, OpenAITool> {
   check(params)
-  const { model = "", instructions, prompt_cache_options: options } = params
+  const { ttl, isCount, isPlain, models } = context
+  const { model = "", instructions, prompt_cache_options: options, prompt_cache_retention: retention } = params
   const responses = params.messages === undefined
-  const server = (given as Server | undefined) ?? (isOpenAIModel(model, models) ? "openai" : "compatible")
-  const format = formats[server][responses ? "responses" : "chat"]
+  const platform = platformOf(model, context)
+  const route = routeFor({ wire: responses ? "responses" : "chat", platform, model, models, ttl, isPlain })
+  const isGateway = route.needsMarkers || route.marker === "cache_control"
+  const type = responses ? "input_text" : "text"
+  const base = formatFor(route, { type, keepsStrings: platform !== "direct" && !isGateway })
+  const format = isGateway ? gatewayFormat(base, route, type) : base
   const items = itemsOf(params)
-  const own = items.slice(0, countLeading(items, isInstruction))
-  const messages = items.slice(own.length)
+  const own = { instructions, items: items.slice(0, countLeading(items, isInstruction)) }
+  const messages = items.slice(own.items.length)
+  const system = systemTexts(own)
   const tools = params.tools ?? []
-  const breakpoints = server === "openai" && modelFor(model, models).breakpoints
-  const retention = params.prompt_cache_retention
-  const { lengthen, ...caching } = cachingOf({ breakpoints, responses, options, retention, ttl })
-  const system = [instructions || undefined, ...own.map(({ content }) => content)].flatMap(systemTexts)
-
-  function head(blocks: readonly SystemText[]): { items: readonly OpenAIItem[]; instructions?: string } {
-    const first = mapStrings(own, (text) => text.toWellFormed())
-    // A compaction item stands for all the input before it, but never for `instructions`.
-    const compacted = messages.some(({ type }) => type === "compaction")
-    if (server === "openai" && !compacted) {
-      const ours = blocks.map(({ text, ttl }) => {
-        const message = format.systemNote(text)
-        return (ttl && format.mark(message, ttl)) || message
-      })
-      return { items: [...first, ...ours] }
-    }
-    const text = joinTexts(blocks.map(({ text }) => text))
-    return responses && (compacted || own.length === 0)
-      ? { items: first, instructions: joinTexts([instructions, text]) }
-      : { items: withSystemText(first, text, responses ? "input_text" : "text") }
-  }
+  const { lengthen, ...caching } = cachingOf(route, { model, responses, options, retention, ttl })
+  const automatic = route.needsMarkers && params.cache_control ? ttlOf(params.cache_control) : undefined
 
   return {
-    ...{ format, provider: "openai", model, system, messages, offset: own.length, ...caching },
-    accepts: { bindsThinking: false, ...(server === "compatible" && { systemMessages: false }) },
+    ...{ format, model, system, messages, offset: own.items.length, ...caching },
+    provider: route.needsMarkers ? "anthropic" : "openai",
+    ...(automatic && { automatic }),
+    // Markers of five minutes may not come before the app's own of an hour.
+    ...(automatic === "1h" && route.lifetime !== undefined && { slots: 0 }),
     tools: tools.filter((tool) => !tool.defer_loading),
     deferredTools: tools.filter((tool) => tool.defer_loading),
     settings: settingsOf(params),
-    markersOnly: options?.mode === "explicit",
     statedLifetime: lifetimes.get(options?.ttl ?? retention ?? ""),
     isPrewarm: options?.prewarm,
     serverHistory: serverHistoryOf(params),
     unservable: whyUnservable(params),
     write(planned) {
-      const { items, ...fields } = head(planned.system.slice(system.length))
-      const cached = server === "openai" && !isCount
-      const key = promptCacheKey(planned, breakpoints)
+      const form = isPlain ? "text" : isGateway ? "parts" : platform === "direct" ? "messages" : "text"
+      const isCompacted = responses && messages.some(({ type }) => type === "compaction")
+      const blocks = planned.system.slice(system.length)
+      const head = headWith(own, blocks, { route, format, type, form, isCompacted })
+      const text = head.instructions ?? instructions
+      const { keyField } = route
       return {
         ...params,
-        ...(instructions && { instructions: instructions.toWellFormed() }),
-        ...fields,
+        ...(text && { instructions: text.toWellFormed() }),
         ...(params.tools && { tools: [...planned.tools, ...planned.deferredTools] }),
-        [responses ? "input" : "messages"]: items.concat(planned.messages),
-        ...(cached && params.prompt_cache_key === undefined && { prompt_cache_key: key }),
-        ...(cached && lengthen && { prompt_cache_options: { ...options, ttl: "12h" } }),
+        [responses ? "input" : "messages"]: head.items.concat(planned.messages.filter((item) => item !== leftOut)),
+        ...(!isCount && keyField && params[keyField] === undefined && { [keyField]: routingKey(planned, route) }),
+        ...(!isCount && lengthen && { prompt_cache_options: { ...options, ttl: "12h" } }),
       }
     },
+    headers: (planned) =>
+      route.keyHeader && !params.session_id ? { [route.keyHeader]: routingKey(planned, route) } : {},
   }
 }

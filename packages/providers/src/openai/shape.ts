@@ -1,23 +1,35 @@
 import type { NeutralItem, Role } from "@warmline/request"
+import type { CacheControl } from "../anthropic/shape.ts"
+
+/** Anything that a gateway reads Anthropic's marker from. */
+export interface Markable {
+  readonly cache_control?: CacheControl | null
+}
 
 /** The few fields of a content part that bear on caching. */
-export interface OpenAIPart {
+export interface OpenAIPart extends Markable {
   readonly type?: string
   readonly text?: string
-  readonly prompt_cache_breakpoint?: { readonly ttl?: string } | null
+  readonly prompt_cache_breakpoint?: { readonly mode?: string; readonly ttl?: string } | null
 }
 
 /** A message of Chat Completions, or an input item of Responses. */
-export interface OpenAIItem {
+export interface OpenAIItem extends Markable {
   readonly type?: string | null
   readonly role?: string
   readonly id?: string | null
   readonly content?: string | readonly OpenAIPart[] | null
   readonly output?: unknown
   readonly encrypted_content?: string | null
+  readonly tool_calls?: ReadonlyArray<Markable & { readonly type?: string }> | null
+  /** The names that compatible servers and gateways give to a reply's reasoning. */
+  readonly reasoning_content?: unknown
+  readonly reasoning?: unknown
+  readonly reasoning_details?: unknown
+  readonly thinking_blocks?: unknown
 }
 
-export interface OpenAITool {
+export interface OpenAITool extends Markable {
   readonly type?: string
   readonly parameters?: unknown
   readonly name?: string
@@ -32,19 +44,31 @@ export function partsOf(content: unknown): readonly OpenAIPart[] {
   return Array.isArray(content) ? content : []
 }
 
+/** Items that steer the model, but are neither a message nor a part of a reply. */
+const controls = new Set(["additional_tools", "configuration_update", "current_time_reminder"])
+
+export function isControl(item: OpenAIItem): boolean {
+  return controls.has(item.type ?? "")
+}
+
 export function isInstruction(item: OpenAIItem): boolean {
-  return item.role === "system" || item.role === "developer"
+  return (item.role === "system" || item.role === "developer") && !isControl(item)
+}
+
+export function withoutReasoning(item: OpenAIItem): OpenAIItem {
+  const { reasoning_content, reasoning, reasoning_details, thinking_blocks, ...rest } = item
+  return rest
 }
 
 function roleOf(item: OpenAIItem): Role {
-  if (isInstruction(item)) return "system"
+  if (isInstruction(item) || isControl(item)) return "system"
   if (item.role) return item.role === "assistant" ? "assistant" : "user"
   return /_(output|response)$/.test(item.type ?? "") ? "user" : "assistant"
 }
 
 /** Text has three type names, and comes back with annotations that the model never reads. */
 function bare(part: OpenAIPart): unknown {
-  return typeof part.text === "string" ? part.text : { ...part, prompt_cache_breakpoint: null }
+  return typeof part.text === "string" ? part.text : { ...part, prompt_cache_breakpoint: null, cache_control: null }
 }
 
 /** What a response or an SDK helper adds to an item, and an app may or may not send back. */
@@ -55,6 +79,7 @@ const bookkeeping = {
   parsed: null,
   parsed_arguments: null,
   output_text: null,
+  provider_specific_fields: null,
 }
 
 export function openaiItem(item: OpenAIItem): NeutralItem {
@@ -73,8 +98,11 @@ export function openaiItem(item: OpenAIItem): NeutralItem {
       ? [{ block, position: 1, ttl: part.prompt_cache_breakpoint.ttl === "12h" ? "1h" : "5m" } as const]
       : [],
   )
+  const isReply = item.role === "assistant"
+  const reasoning = isReply ? (item.reasoning_content ?? item.reasoning) : undefined
   const content = {
-    ...item,
+    ...(isReply ? withoutReasoning(item) : item),
+    cache_control: null,
     ...(item.type !== "item_reference" && bookkeeping),
     ...(item.type === "message" && { type: null }),
     ...(parts.length > 0 && { [field]: parts.map(bare) }),
@@ -82,6 +110,7 @@ export function openaiItem(item: OpenAIItem): NeutralItem {
   return {
     role: roleOf(item),
     content,
+    reasoning: typeof reasoning === "string" ? reasoning : undefined,
     compaction: item.type === "compaction" ? (item.encrypted_content ?? undefined) : undefined,
     positions: 1,
     markers: markers.length > 0 ? markers : undefined,
@@ -90,5 +119,6 @@ export function openaiItem(item: OpenAIItem): NeutralItem {
 
 /** A deferred tool is outside the cached prefix: leave those out of the list that is read. */
 export function openaiTool(tool: OpenAITool): NeutralItem {
-  return { role: "tool-definition", content: tool, ordered: tool.parameters ?? tool.function?.parameters, positions: 1 }
+  const ordered = tool.parameters ?? tool.function?.parameters
+  return { role: "tool-definition", content: { ...tool, cache_control: null }, ordered, positions: 1 }
 }

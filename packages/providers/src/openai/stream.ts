@@ -8,9 +8,29 @@ interface ToolCall {
   function: { name: string; arguments: string }
 }
 
-interface Delta {
-  readonly content?: string | null
-  readonly refusal?: string | null
+const textFields = ["content", "refusal", "reasoning_content", "reasoning"] as const
+const blockFields = ["reasoning_details", "thinking_blocks"] as const
+
+/** A piece of a gateway's block of reasoning. */
+type Piece = Record<string, unknown>
+
+/** A block's text comes in pieces, and its signature ends it. OpenRouter numbers its blocks, and LiteLLM does not. */
+function addPiece(blocks: Piece[], piece: Piece): void {
+  const last = blocks.at(-1)
+  if (!last || last.type !== piece.type || last.index !== piece.index || last.signature || last.data) {
+    blocks.push({ ...piece })
+    return
+  }
+  for (const [key, value] of Object.entries(piece)) {
+    const isText = key === "text" || key === "thinking" || key === "summary"
+    last[key] = isText ? `${last[key] ?? ""}${value ?? ""}` : (value ?? last[key])
+  }
+}
+
+type Texts = Partial<Record<(typeof textFields)[number], string | null>>
+type Blocks = Partial<Record<(typeof blockFields)[number], Piece[] | null>>
+
+interface Delta extends Texts, Blocks {
   readonly tool_calls?: ReadonlyArray<{ index: number; id?: string; function?: Partial<ToolCall["function"]> }> | null
 }
 
@@ -32,7 +52,7 @@ interface StreamEvent extends Pick<OpenAIResponse, "id" | "model" | "usage"> {
 export class OpenAIStream implements StreamReader<OpenAIResponse> {
   #reply: OpenAIResponse | undefined
   readonly #items: OpenAIItem[] = []
-  #chat: { content: string | null; refusal: string | null } | undefined
+  #chat: (Texts & Blocks) | undefined
   readonly #calls = new Map<number, ToolCall>()
   #ended = false
 
@@ -67,8 +87,14 @@ export class OpenAIStream implements StreamReader<OpenAIResponse> {
     this.#chat ??= { content: null, refusal: null }
     const { delta, finish_reason } = choices.find(({ index }) => !index) ?? {}
     if (finish_reason) this.#ended = true
-    if (delta?.content) this.#chat.content = (this.#chat.content ?? "") + delta.content
-    if (delta?.refusal) this.#chat.refusal = (this.#chat.refusal ?? "") + delta.refusal
+    const chat = this.#chat
+    for (const field of textFields) if (delta?.[field]) chat[field] = (chat[field] ?? "") + delta[field]
+    for (const field of blockFields) {
+      for (const piece of delta?.[field] ?? []) {
+        chat[field] ??= []
+        addPiece(chat[field], piece)
+      }
+    }
     for (const part of delta?.tool_calls ?? []) {
       const call = this.#calls.get(part.index) ?? {
         id: part.id,

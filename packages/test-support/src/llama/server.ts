@@ -16,6 +16,8 @@ export interface LlamaServer {
   readonly url: string
   /** The prompt that the template makes of a Chat Completions request. Rejects if the template refuses it. */
   renderedPrompt(body: object): Promise<string>
+  /** The prompt of the last request on either API, as the server holds it. */
+  lastPrompt(): Promise<string>
   stop(): Promise<void>
 }
 
@@ -64,7 +66,10 @@ export async function startLlamaServer({ template }: { readonly template: Templa
     "--seed": 1,
   }
   const flags = ["--jinja", "--skip-chat-parsing", "--offline", ...Object.entries(settings).flat().map(String)]
-  const child = spawn(program, flags, { stdio: ["ignore", "ignore", "pipe"] })
+  const child = spawn(program, flags, {
+    stdio: ["ignore", "ignore", "pipe"],
+    env: { ...process.env, LLAMA_SERVER_SLOTS_DEBUG: "1" },
+  })
   const closed = new Promise((resolve) => child.once("close", resolve))
   const kill = (): void => void child.kill("SIGKILL")
   process.once("exit", kill)
@@ -82,9 +87,14 @@ export async function startLlamaServer({ template }: { readonly template: Templa
     return ((await response.json()) as { prompt: string }).prompt
   }
 
+  async function lastPrompt(): Promise<string> {
+    const [slot] = (await (await fetch(`${url}/slots`)).json()) as [{ prompt: string }]
+    return slot.prompt
+  }
+
   const url = await listeningUrl(child).catch(async (error) => {
     await stop()
     throw error
   })
-  return { url, renderedPrompt, stop }
+  return { url, renderedPrompt, lastPrompt, stop }
 }
