@@ -24,8 +24,8 @@ function stop(message) {
 }
 
 /** The folder that holds the program, or undefined if micromamba cannot supply it. */
-function fromCondaForge(spec, program) {
-  const prefix = join(tools, spec.replace("=", "-"))
+function fromCondaForge(spec, program, folder = spec.replace("=", "-")) {
+  const prefix = join(tools, folder)
   const there = () => existsSync(join(prefix, "bin", program))
   if (!there() && version("micromamba")) {
     console.error(`Installing ${spec} into .tools`)
@@ -51,6 +51,17 @@ if (!hasPnpm()) {
 if (mode && !version("redis-server")) {
   const help = "redis-server is needed. Install it with `apt install redis-server` or `brew install redis`."
   prepend(fromCondaForge("redis-server=8", "redis-server") ?? stop(help))
+}
+
+// llama.cpp is a large download, so it is installed only for CI and for its benchmark. Once there, it is always used.
+if (mode && !env.WARMLINE_LLAMA_SERVER && run(["llama-server", "--version"], "pipe").status !== 0) {
+  const isRequired = (mode === "--test" && env.CI) || process.argv.includes("llama")
+  const isInstalled = existsSync(join(tools, "llama.cpp"))
+  const folder = (isRequired || isInstalled) && fromCondaForge("llama.cpp=*=cpu*", "llama-server", "llama.cpp")
+  const help = "Put it on PATH, name it in WARMLINE_LLAMA_SERVER, or install micromamba and run `npm run bench llama`."
+  if (folder) env.WARMLINE_LLAMA_SERVER = join(folder, "llama-server")
+  else if (isRequired) stop(`llama-server is needed. ${help}`)
+  else if (mode === "--test") console.error(`The tests on a real llama-server are skipped, as it is absent. ${help}`)
 }
 
 if (mode === "--test") {

@@ -1,4 +1,4 @@
-import { findLlamaServer, startLlamaServer } from "@warmline/test-support/llama"
+import { findLlamaServer, startLlamaServer } from "@warmline/test-support/llama/server"
 import OpenAI from "openai"
 import { createRegistry } from "warmline"
 import { warmClient } from "warmline/openai"

@@ -3,7 +3,7 @@ import { cpus } from "node:os"
 import { fileURLToPath } from "node:url"
 
 const all = ["memory", "stores", "adapters", "sections", "startup", "audit", "bill"]
-const known = [...all, "audit-store", "soak"]
+const known = [...all, "audit-store", "llama", "soak"]
 const asked = process.argv.slice(2)
 const unknown = asked.find((name) => !known.includes(name))
 if (unknown) {

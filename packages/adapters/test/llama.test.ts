@@ -1,5 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk"
-import { findLlamaServer, startLlamaServer } from "@warmline/test-support/llama"
+import { findLlamaServer, startLlamaServer } from "@warmline/test-support/llama/server"
 import OpenAI from "openai"
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest"
 import { createRegistry } from "warmline"

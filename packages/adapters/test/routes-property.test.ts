@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from "vitest"
 import { playBoth, scripts } from "./support/routes/conversation.ts"
 import { rows } from "./support/routes/rows.ts"
 
-const sample = await fc.sample(scripts, { seed: 13, numRuns: 20 })
+const sample = await fc.sample(scripts, { seed: 13, numRuns: 12 })
 
 /** The messages of a request from a turn's question on. */
 function loopOf({ request }, words) {

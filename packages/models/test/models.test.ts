@@ -30,3 +30,24 @@ test("a long request is billed whole at the higher price", () => {
   const cost = (uncached) => costUsd(modelFor("claude-haiku-5-5"), { uncached, written: 0, read: 0, output: 0 })
   expect([cost(100_000), cost(200_000)]).toEqual([0.01, 0.1])
 })
+
+test.each([
+  ["claude-opus-9", "claude-opus-5-6"],
+  ["us.anthropic.claude-haiku-5-7-v1:0", "claude-haiku-5-5"],
+  ["claude-sonnet-5-1", "claude-sonnet-5"],
+  ["claude-saga-6", "claude-opus-5-6"],
+  ["gpt-6.3-astra", "gpt-6.1-sol"],
+  ["gpt-latest", "gpt-6.1-sol"],
+  ["gpt-5.6", "gpt-5.6-sol"],
+  ["gpt-5.1-codex", "gpt-5.1"],
+  ["gpt-5-chat-latest", "gpt-5"],
+])("%s takes after %s, but has no price", (id, relative) => {
+  expect(modelFor(id)).toEqual({ ...modelFor(relative), price: null })
+})
+
+test.each(["claude-3-7-sonnet", "claude-opus-4-1", "gpt-3.5-turbo", "gpt-oss-120b", "deepseek-v4", "Qwen3-Claude-5.6"])(
+  "%s takes after no newer model, and keeps its thinking",
+  (id) => {
+    expect(modelFor(id)).toMatchObject({ systemMessages: false, bindsThinking: false, breakpoints: false, price: null })
+  },
+)

@@ -33,7 +33,11 @@ const checkOptions = optionsGuard("warmClient", Schema.Struct(warmFields))
 /** The client that each warm one was made from. */
 const originals = new WeakMap<Client, Client>()
 
-async function warmRequest(port: SessionPort, options: WarmOptions, request: RequestOptions): Promise<RequestOptions> {
+async function warmRequest(
+  port: SessionPort,
+  options: WarmOptions & { url: string },
+  request: RequestOptions,
+): Promise<RequestOptions> {
   const { body, signal } = request
   const endpoint = endpointOf(request.method, request.path)
   if (!endpoint || !body) return request
@@ -84,13 +88,13 @@ export function warmClient<C extends Client, Ctx>(
       return handle ? handle(response) : response
     },
   })
-  const server =
-    options?.server ?? (/^https:\/\/(?:[\w-]+\.)*api\.openai\.com(?:\/|$)/.test(copy.baseURL) ? "openai" : "compatible")
   const request = copy.request.bind(copy)
   // The body is changed here and not in `fetch`: that is once for all retries and before any signing, and an error
   // reaches the caller as it is, not as a connection error.
   copy.request = (given: RequestOptions | Promise<RequestOptions>, ...rest) => {
-    const warmed = Promise.resolve(given).then((resolved) => warmRequest(port, { ...options, server }, resolved))
+    const warmed = Promise.resolve(given).then((resolved) =>
+      warmRequest(port, { ...options, url: copy.baseURL }, resolved),
+    )
     return request(warmed as never, ...rest)
   }
   copy.withOptions = (changes) => warmClient(original.withOptions(changes), session, ctx, options)

@@ -13,7 +13,7 @@ function mark(dialect: Dialect, route: Route, message: Message, ttl: Ttl): Messa
   const openai = dialect.name === "openai"
   // Both kinds of provider drop a marker on a reply's part, and a gateway moves a system message to the top.
   if ((openai || dialect.name === "gateway") && message.role === "assistant") return undefined
-  if (message.role === "system" && route.needsMarkers && !route.systemMessages) return undefined
+  if (message.role === "system" && !route.systemMessages) return undefined
   const parts = partsOf(message)
   const index = parts.findLastIndex(
     (part) => canCarryMarker(part, message) && (route.marksDocuments || part.type !== "file" || isImage(part)),

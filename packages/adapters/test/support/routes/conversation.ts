@@ -59,7 +59,7 @@ function createApp(row, setup, isWarm) {
     compute: () => `page-${values.page}.`,
   })
   const session = isWarm ? registry.session("chat") : undefined
-  let reply
+  let reply = []
   const simulator = createSimulator({ ...row.simulator, reply: () => reply })
   let history = []
 

@@ -14,6 +14,11 @@ const sdkConverse = aiSdkWire(createAmazonBedrock)
 const sdkOpenAI = aiSdkWire(createOpenAI)
 const sdkOpenAIChat = aiSdkWire((settings) => createOpenAI(settings).chat)
 const sdkCompatible = aiSdkWire((settings) => createOpenAICompatible({ name: "local", ...settings }))
+const sdkLocal = {
+  ...sdkCompatible,
+  // An app places no markers for a server that has none.
+  user: (words, { file }) => sdkCompatible.user(words, { file }),
+}
 const sdkOpenRouter = aiSdkWire(createOpenRouter)
 
 const plainServer = { simulator: { strict: true }, notesInResult: true }
@@ -57,7 +62,7 @@ export const rows = [
   ["AI SDK, OpenAI chat", sdkOpenAIChat, "gpt-5.1"],
   ["AI SDK, OpenAI chat", sdkOpenAIChat, "anthropic/claude-opus-4.8"],
   ["AI SDK, OpenAI chat", sdkOpenAIChat, "mistral-small-latest", plainServer],
-  ["AI SDK, compatible", sdkCompatible, "qwen3.6-27b", plainServer],
+  ["AI SDK, compatible", sdkLocal, "qwen3.6-27b", plainServer],
   ["AI SDK, compatible", sdkCompatible, "claude-opus-4-8"],
   ["AI SDK, OpenRouter", sdkOpenRouter, "anthropic/claude-opus-5.5"],
   ["AI SDK, OpenRouter", sdkOpenRouter, "qwen/qwen3-max", { notesInResult: true }],
