@@ -2,7 +2,7 @@ import type { Route, Ttl } from "@warmline/models"
 import { type MessageFormat, mapStrings } from "@warmline/request"
 import { type Dialect, markerOf, withMarker } from "./dialects.ts"
 import { withTextInResult } from "./results.ts"
-import { canCarryMarker, innerParts, isImage, neutralMessage, neutralTool, partsOf } from "./shape.ts"
+import { canCarryMarker, innerParts, isImage, isSentBack, neutralMessage, neutralTool, partsOf } from "./shape.ts"
 import type { Holder, Message, Part, Tool } from "./types.ts"
 
 function withInnerParts(part: Part, value: readonly Part[]): Part {
@@ -60,7 +60,7 @@ export function formatFor(dialect: Dialect, route: Route): MessageFormat<Message
         .filter(({ type }) => type !== "reasoning")
         .map(withoutReasoningDetails)
       // A provider drops a message with no content, and a system note before it would then be refused.
-      const said = content.some(({ text }) => text !== "")
+      const said = content.some(isSentBack)
       return { ...withoutReasoningDetails(message), content: said ? content : [{ type: "text", text: "(no reply)" }] }
     },
     mapText: mapStrings,

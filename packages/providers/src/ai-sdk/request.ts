@@ -4,7 +4,7 @@ import { type Dialect, markerOf, optionOf, withMarker } from "./dialects.ts"
 import { formatFor } from "./format.ts"
 import { withSortedKeys } from "./results.ts"
 import { type Destination, destinationOf } from "./route.ts"
-import { partsOf, signatureOf } from "./shape.ts"
+import { isSentBack, partsOf, signatureOf } from "./shape.ts"
 import type { Holder, LanguageModel, Message, Params, Tool } from "./types.ts"
 
 /** One call of a language model. */
@@ -33,13 +33,13 @@ function ownSystem(prompt: readonly Message[], { dialect, own }: Destination): [
 }
 
 /**
- * Whether a message is still there once the provider has dropped empty text and unsigned reasoning, as is left of a
- * reply that was stopped early. One that is not must not count as a reply: a system note before it would be refused.
+ * Whether a message is still there once the provider has dropped what is left of a reply that was stopped early,
+ * such as unsigned reasoning. One that is not must not count as a reply: a system note before it would be refused.
  */
 function reachesClaude(message: Message, { dialect, own }: Destination): boolean {
   if (message.role !== "assistant") return true
   return partsOf(message).some((part) =>
-    part.type === "reasoning" ? own.sendReasoning !== false && signatureOf(dialect, part) : part.text !== "",
+    part.type === "reasoning" ? own.sendReasoning !== false && signatureOf(dialect, part) : isSentBack(part),
   )
 }
 

@@ -22,6 +22,12 @@ export function signatureOf(dialect: Dialect, part: Part): unknown {
   )
 }
 
+/** Whether a reply's part other than reasoning is sent back to Claude. The rest is empty, or the provider's bookkeeping. */
+export function isSentBack({ type, text, kind }: Part): boolean {
+  if (type === "custom") return kind === "anthropic.mcp_tool_listing" || kind === "anthropic.fallback"
+  return type === "text" ? text !== "" : type === "tool-call" || type === "tool-result"
+}
+
 /** What identifies a part that holds a server's compaction. It is only text to any other provider. */
 export function compactionOf(dialect: Dialect, part: Part): string | undefined {
   if (optionOf(dialect, part, "type") !== "compaction") return undefined

@@ -35,9 +35,15 @@ export const aiSdkWire = (provider, serverTools = undefined) => ({
     const result = (toolCallId) => ({ type: "tool-result", toolCallId, toolName: "inspect", output: outputs[shape] })
     return [{ role: "tool", content: calls.map(result), ...marker(ttl) }]
   },
-  stopped(how) {
-    const part = { words: { type: "text", text: "I was" }, thinking: { type: "reasoning", text: "Hm" } }[how]
-    return how === "nothing" ? [] : [{ role: "assistant", content: [part ?? { type: "text", text: "" }] }]
+  stopped(how, [reply]) {
+    const start = { type: "custom", kind: "anthropic.message_start", providerOptions: { anthropic: { id: "msg_1" } } }
+    const parts = {
+      words: [{ type: "text", text: "I was" }],
+      empty: [{ type: "text", text: "" }],
+      thinking: [{ type: "reasoning", text: "Hm" }],
+      thought: reply.content.filter(({ type }) => type === "reasoning"),
+    }[how]
+    return parts ? [{ role: "assistant", content: [start, ...parts] }] : []
   },
   withoutThinking: (message) => ({ ...message, content: message.content.filter(({ type }) => type !== "reasoning") }),
   async ask({ messages, setup, model, fetch, session }) {

@@ -19,7 +19,7 @@ const turn = fc.record({
   ttl,
   system: sometimes("Be calm.", "Be quick.", "Be gentle."),
   prefill: sometimes("Well,"),
-  stop: sometimes("nothing", "empty", "thinking", "words"),
+  stop: sometimes("nothing", "empty", "thinking", "thought", "words"),
   isForeign: sometimes(true),
   steps: fc.array(step, { maxLength: 3 }),
   change,
@@ -64,7 +64,7 @@ function createApp(row, setup, isWarm) {
   let history = []
 
   async function play(turn, words) {
-    const model = (turn.isForeign && row.other) || row.model
+    const model = (turn.isForeign && !turn.stop && row.other) || row.model
     const messages = [...history, wire.user(words, turn), ...(turn.system ? [wire.system(turn.system)] : [])]
     const first = simulator.calls.length
     const expected = []
@@ -79,7 +79,7 @@ function createApp(row, setup, isWarm) {
     try {
       let answer = await ask(0, turn.change, turn.prefill ? [wire.prefill(turn.prefill)] : [])
       const start = messages.length
-      if (turn.stop || turn.prefill) messages.push(...wire.stopped(turn.stop ?? "words"))
+      if (turn.stop || turn.prefill) messages.push(...wire.stopped(turn.stop ?? "words", answer.reply))
       else {
         for (const [index, { shape, ttl, change }] of turn.steps.entries()) {
           messages.push(...answer.reply, ...wire.results(answer.calls, shape, ttl))

@@ -3,7 +3,7 @@ import { prepare as prepareOpenAI } from "warmline/openai"
 
 // A wire says how an app spells things in one format. Each has:
 //   user(text, { file, ttl }), system(text), prefill(text), results(calls, shape, ttl): messages
-//   stopped(how): what is saved of a reply that was stopped; withoutThinking(message): for a reply of another maker
+//   stopped(how, reply): what is saved of a reply that was stopped; withoutThinking(message): for a reply of another maker
 //   ask({ messages, setup, model, fetch, session }): the reply's messages and its tool calls. It throws if refused.
 
 export const marker = (ttl) => (ttl ? { cache_control: { type: "ephemeral", ttl } } : {})
@@ -48,7 +48,10 @@ export const messagesWire = (platform = "direct") => ({
     const content = calls.map((id) => ({ type: "tool_result", tool_use_id: id, ...(body ?? { content: "dry" }) }))
     return [{ role: "user", content: content.with(-1, { ...content.at(-1), ...marker(ttl) }) }]
   },
-  stopped: (how) => (how === "words" ? [{ role: "assistant", content: "I was" }] : []),
+  stopped(how, [reply]) {
+    const content = { words: "I was", thought: reply.content.slice(0, 1) }[how]
+    return content ? [{ role: "assistant", content }] : []
+  },
   withoutThinking: (message) => ({ ...message, content: message.content.filter(({ type }) => type !== "thinking") }),
   async ask({ messages, setup, model, fetch, session }) {
     const deferred = [
