@@ -22,16 +22,15 @@ const sdkLocal = {
 const sdkOpenRouter = aiSdkWire(createOpenRouter)
 
 const plainServer = { simulator: { strict: true }, notesInResult: true }
-const sharesHistory = { other: "kimi-k3" }
 
 /**
  * A name, a wire, a model, and then: `simulator` for its options, `other` for another maker's model that answers some
  * turns, and `notesInResult` where a user message would end the tool loop.
  */
 export const rows = [
-  ["Messages", messagesWire(), "claude-opus-5-5", sharesHistory],
-  ["Messages", messagesWire(), "claude-fable-5", sharesHistory],
-  ["Messages", messagesWire(), "claude-haiku-4-5", sharesHistory],
+  ["Messages", messagesWire(), "claude-opus-5-5"],
+  ["Messages", messagesWire(), "claude-fable-5"],
+  ["Messages", messagesWire(), "claude-haiku-4-5"],
   ["Messages", messagesWire(), "claude-opus-7"],
   ["Messages", messagesWire(), "house-model"],
   ["Messages", messagesWire(), "deepseek-v4-pro", { notesInResult: true }],
@@ -51,8 +50,8 @@ export const rows = [
   ["Responses", responsesWire(), "gpt-5.1"],
   ["Responses", responsesWire(), "qwen3.6-27b", plainServer],
   ["Responses on a gateway", responsesWire({ isGateway: true }), "anthropic/claude-opus-5.5"],
-  ["AI SDK, Anthropic", sdkAnthropic, "claude-opus-5-5", sharesHistory],
-  ["AI SDK, Anthropic", sdkAnthropic, "claude-sonnet-4-6", sharesHistory],
+  ["AI SDK, Anthropic", sdkAnthropic, "claude-opus-5-5"],
+  ["AI SDK, Anthropic", sdkAnthropic, "claude-sonnet-4-6"],
   ["AI SDK, Anthropic", sdkAnthropic, "kimi-k3", { notesInResult: true }],
   ["AI SDK, InvokeModel", aiSdkWire(createAmazonBedrockAnthropic), "us.anthropic.claude-opus-5-5-v1:0"],
   ["AI SDK, Converse", sdkConverse, "us.anthropic.claude-opus-5-5-v1:0"],
