@@ -99,8 +99,16 @@ function createApp(row, setup, isWarm) {
   return { play, close: () => registry.close() }
 }
 
+function withoutMarkers(script) {
+  const { setup, turns } = JSON.parse(JSON.stringify(script), (key, value) =>
+    /^(?:ttl$|on[A-Z])/.test(key) ? undefined : value,
+  )
+  return { setup: { ...setup, options: script.setup.options }, turns }
+}
+
 /** Plays a script without warmline and with it. A turn that is refused without it is left out of both. */
-export async function playBoth(row, { setup, turns }) {
+export async function playBoth(row, script) {
+  const { setup, turns } = row.isUnmarked ? withoutMarkers(script) : script
   const [plain, warm] = [createApp(row, setup, false), createApp(row, setup, true)]
   const played = []
   for (const [index, turn] of turns.entries()) {

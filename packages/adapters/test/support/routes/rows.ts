@@ -14,18 +14,13 @@ const sdkConverse = aiSdkWire(createAmazonBedrock)
 const sdkOpenAI = aiSdkWire(createOpenAI)
 const sdkOpenAIChat = aiSdkWire((settings) => createOpenAI(settings).chat)
 const sdkCompatible = aiSdkWire((settings) => createOpenAICompatible({ name: "local", ...settings }))
-const sdkLocal = {
-  ...sdkCompatible,
-  // An app places no markers for a server that has none.
-  user: (words, { file }) => sdkCompatible.user(words, { file }),
-}
 const sdkOpenRouter = aiSdkWire(createOpenRouter)
 
-const plainServer = { simulator: { strict: true }, notesInResult: true }
+const plainServer = { simulator: { strict: true }, notesInResult: true, isUnmarked: true }
 
 /**
  * A name, a wire, a model, and then: `simulator` for its options, `other` for another maker's model that answers some
- * turns, and `notesInResult` where a user message would end the tool loop.
+ * turns, `notesInResult` where a user message would end the tool loop, and `isUnmarked` where an app places no markers.
  */
 export const rows = [
   ["Messages", messagesWire(), "claude-opus-5-5"],
@@ -37,7 +32,7 @@ export const rows = [
   ["Messages on Vertex", messagesWire("vertex"), "claude-sonnet-5-5@20261001"],
   ["Messages on Bedrock", messagesWire("bedrock"), "us.anthropic.claude-opus-5-5-v1:0"],
   ["Messages on Bedrock", messagesWire("bedrock"), "us.anthropic.claude-sonnet-4-20250514-v1:0"],
-  ["Messages on Bedrock", messagesWire("bedrock"), "anthropic.claude-3-5-sonnet-20240620-v1:0"],
+  ["Messages on Bedrock", messagesWire("bedrock"), "anthropic.claude-3-5-sonnet-20240620-v1:0", { isUnmarked: true }],
   ["Chat", chatWire(), "gpt-6.3-astra"],
   ["Chat", chatWire(), "gpt-5.1"],
   ["Chat", chatWire(), "deepseek-v4-pro"],
@@ -61,7 +56,7 @@ export const rows = [
   ["AI SDK, OpenAI chat", sdkOpenAIChat, "gpt-5.1"],
   ["AI SDK, OpenAI chat", sdkOpenAIChat, "anthropic/claude-opus-4.8"],
   ["AI SDK, OpenAI chat", sdkOpenAIChat, "mistral-small-latest", plainServer],
-  ["AI SDK, compatible", sdkLocal, "qwen3.6-27b", plainServer],
+  ["AI SDK, compatible", sdkCompatible, "qwen3.6-27b", plainServer],
   ["AI SDK, compatible", sdkCompatible, "claude-opus-4-8"],
   ["AI SDK, OpenRouter", sdkOpenRouter, "anthropic/claude-opus-5.5"],
   ["AI SDK, OpenRouter", sdkOpenRouter, "qwen/qwen3-max", { notesInResult: true }],
