@@ -1,8 +1,12 @@
-import type { MessagesRequest } from "./anthropic-request.ts"
 import { startOf } from "./binding.ts"
 import { blocksOf, listOf } from "./exchange.ts"
 import { refuse } from "./refusal.ts"
-import type { ContentBlock, Json } from "./types.ts"
+import type { ContentBlock, Json, WireMessage, WireRequest } from "./types.ts"
+
+interface ToolsRequest extends WireRequest {
+  readonly messages: readonly WireMessage[]
+  readonly tool_choice?: { readonly type: string }
+}
 
 /** Whether a tool, or every tool of an MCP toolset, stays out of the prompt until it is loaded. */
 export function isDeferred(tool: Json): boolean {
@@ -26,7 +30,7 @@ function nameOf(tool: Json): string {
   return String(tool.name ?? tool.mcp_server_name ?? tool.type)
 }
 
-function blocksInView({ messages }: MessagesRequest): ContentBlock[] {
+function blocksInView({ messages }: ToolsRequest): ContentBlock[] {
   const [message, block] = startOf(messages)
   return messages
     .slice(message)
@@ -40,7 +44,7 @@ function changesIn(block: ContentBlock): readonly Json[] {
 }
 
 /** The tool changes that a summary of this request has to carry. */
-export function toolChangesOf(request: MessagesRequest): Json[] {
+export function toolChangesOf(request: ToolsRequest): Json[] {
   return blocksInView(request)
     .flatMap(changesIn)
     .map(({ type, tool }) => ({ type, tool }))
@@ -53,7 +57,7 @@ function foundIn(block: ContentBlock): string[] {
 }
 
 /** The tools on offer at the end of a request. An MCP toolset goes by its server, and one tool of it by `server/name`. */
-export function offeredTools(request: MessagesRequest): string[] {
+export function offeredTools(request: ToolsRequest): string[] {
   const tools = request.tools ?? []
   const declared = new Set(tools.map(nameOf))
   const offered = new Set(tools.filter((tool) => !isDeferred(tool)).map(nameOf))
@@ -76,7 +80,7 @@ export function offeredTools(request: MessagesRequest): string[] {
 }
 
 /** While a server tool's call has no result, only the app's own tool results may follow it. */
-export function checkServerTools({ messages, tools = [] }: MessagesRequest): void {
+export function checkServerTools({ messages, tools = [] }: ToolsRequest): void {
   const waiting = new Map<unknown, ContentBlock>()
   for (const [at, { role, content }] of messages.entries()) {
     if (role !== "assistant" && waiting.size === 0) continue
