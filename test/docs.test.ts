@@ -1,8 +1,8 @@
-import { globSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
+import { existsSync, globSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
 import { startRedis } from "@warmline/test-support/redis-server"
 import { afterAll, beforeAll, it } from "vitest"
-import { bin, read, root, run, scratchFolder, startSimulator, userEnv } from "./repository.ts"
+import { bin, manifest, read, root, run, scratchFolder, startSimulator, userEnv } from "./repository.ts"
 
 const examples = globSync(["README.md", "docs/*.md"], { cwd: root })
   .sort()
@@ -19,19 +19,30 @@ let redis: Awaited<ReturnType<typeof startRedis>>
 let simulator: Awaited<ReturnType<typeof startSimulator>>
 let env: NodeJS.ProcessEnv
 
+function link(owner, name) {
+  const path = join(project, "node_modules", name)
+  mkdirSync(dirname(path), { recursive: true })
+  if (!existsSync(path)) symlinkSync(join(root, owner, "node_modules", name), path)
+}
+
+const noTelemetry = { OPENAI_AGENTS_DISABLE_TRACING: "1", MASTRA_TELEMETRY_DISABLED: "1", LANGSMITH_TRACING: "false" }
+
 beforeAll(async () => {
   // A project that has installed the built package and every SDK.
   const modules = join(project, "node_modules")
   mkdirSync(modules)
   symlinkSync(root, join(modules, "warmline"))
-  for (const name of readdirSync(join(root, "node_modules")).filter((name) => !/^\.|^warmline$/.test(name))) {
-    symlinkSync(join(root, "node_modules", name), join(modules, name))
+  // The frameworks are other packages' dependencies, since a git install fetches all of the root's.
+  for (const owner of [".", "packages/adapters", "packages/store"]) {
+    for (const name of Object.keys(JSON.parse(read(`${owner}/package.json`)).devDependencies)) link(owner, name)
   }
+  for (const name of Object.keys(manifest.dependencies)) link(".", name)
   writeFileSync(join(project, "package.json"), JSON.stringify({ type: "module" }))
 
   redis = await startRedis()
   simulator = await startSimulator()
-  env = { ...userEnv, ...simulator.env, REDIS_URL: redis.url }
+  const gemini = { GOOGLE_GEMINI_BASE_URL: simulator.env.ANTHROPIC_BASE_URL, GEMINI_API_KEY: "test" }
+  env = { ...userEnv, ...simulator.env, ...gemini, ...noTelemetry, REDIS_URL: redis.url }
 })
 
 afterAll(async () => {

@@ -110,7 +110,7 @@ describe("the packed package", () => {
   })
 
   it("has types that compile with no optional peer", { timeout: patience }, async () => {
-    const needsPeer = ["./anthropic", "./openai", "./ai-sdk", "./redis"]
+    const needsPeer = ["./anthropic", "./openai", "./ai-sdk"]
     const names = subpaths.filter((path) => !needsPeer.includes(path)).map(specifier)
     write("types.ts", names.map((name, at) => `export * as subpath${at} from "${name}"`).join("\n"))
     await expectToCompile("types.ts", { skipLibCheck: false })

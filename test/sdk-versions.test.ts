@@ -21,6 +21,8 @@ const apps = [
     ...ai("5.0.0", "2.0.0", "2.0.0", "3.0.0"),
     openai: "5.0.0",
     ioredis: "5.0.0",
+    redis: "4.6.0",
+    "@aws-sdk/client-bedrock-runtime": "3.779.0",
     vitest: "3.0.0",
     effect: "3.0.0",
   },
@@ -35,7 +37,7 @@ const apps = [
   },
   { ...sdk("0.100.1"), ...ai("6.0.0", "3.0.0", "3.0.0", "4.0.0"), openai: "6.0.0", vitest: "4.0.0", vite: "7.1.12" },
   { ...sdk("0.137.0"), ...ai("6.0.347", "3.0.146", "3.0.141", "4.0.186"), openai: "6.49.0", vitest: "4.1.12" },
-  { ...sdk("1.0.0"), ...ai("7.0.0", "4.0.0", "4.0.0", "5.0.0"), openai: "7.0.0", ioredis: "6.0.0" },
+  { ...sdk("1.0.0"), ...ai("7.0.0", "4.0.0", "4.0.0", "5.0.0"), openai: "7.0.0", ioredis: "6.0.0", redis: "5.0.0" },
   {
     ...sdk("1.20.0"),
     "old-provider": "npm:@ai-sdk/anthropic@3.0.0",
@@ -44,7 +46,7 @@ const apps = [
   sdk("0.39.0"),
   sdk("0.101.0"),
   Object.fromEntries(
-    Object.keys({ ...sdk(), ...ai(), openai: 0, ioredis: 0, vitest: 0 })
+    Object.keys({ ...sdk(), ...ai(), openai: 0, ioredis: 0, redis: 0, vitest: 0, "@aws-sdk/client-bedrock-runtime": 0 })
       .filter((name) => name !== "zod")
       .map((name) => [name, locked(name)]),
   ),
@@ -57,7 +59,9 @@ const programs = {
   ai: "ai.ts",
   "old-provider": "old-provider.ts",
   openai: "openai.ts",
+  "@aws-sdk/client-bedrock-runtime": "aws.ts",
   ioredis: "ioredis.ts",
+  redis: "node-redis.ts",
   vitest: "vitest.ts",
   effect: "effect.ts",
 }

@@ -47,6 +47,8 @@ async function timeImports(): Promise<void> {
     "/anthropic",
     "/openai",
     "/ai-sdk",
+    "/fetch",
+    "/bedrock",
     "/redis",
     "/sqlite",
     "/sections",

@@ -6,8 +6,8 @@ import type { Fields } from "@warmline/request"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Prepared, RequestParams } from "./openai/prepare.ts"
-import { warmFields } from "./openai/prepare.ts"
-import { type PreparedEffect, toPrepared } from "./prepare.ts"
+import { callFields, serverField } from "./options.ts"
+import { type PreparedEffect, prepareEffect } from "./prepare.ts"
 import type { Writable } from "./writable.ts"
 
 export interface EffectPrepareOptions extends CallOptions {
@@ -19,7 +19,7 @@ export interface EffectPrepareOptions extends CallOptions {
 
 const checkOptions = optionsGuard(
   "prepare",
-  Schema.Struct({ ...warmFields, api: Schema.optional(Schema.Literals(["anthropic", "openai"])) }),
+  Schema.Struct({ ...callFields, ...serverField, api: Schema.optional(Schema.Literals(["anthropic", "openai"])) }),
 )
 
 const noUsage =
@@ -43,5 +43,5 @@ export const prepare: <Ctx, const P extends RequestParams>(
     const provider = options.api ? providerNamed(options.api) : providerOfRequest({ ...params } as Fields)
     if (!provider)
       return yield* new InvalidInputError({ message: "A request needs a `model`, and `messages` or `input`." })
-    return toPrepared(yield* port.beginCall(provider, params, options), noUsage) as never
+    return (yield* prepareEffect(port, provider, params, options, noUsage)) as never
   })

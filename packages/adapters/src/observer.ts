@@ -18,7 +18,7 @@ export interface ObserveOptions {
 /** Describes a request, and gives the function that records it once it is answered. Neither ever throws. */
 export type Observer = <Request, Response, Message, Tool>(
   provider: CallProvider<Request, Response, Message, Tool>,
-  body: string,
+  request: () => Request,
   context?: RequestContext,
 ) => (response: Response) => void
 
@@ -33,9 +33,9 @@ export function createObserver(options: ObserveOptions): Observer {
   const session = options.session === undefined ? undefined : sessionRef(options.session).id
   const describer = createCallDescriber()
   const warn = warner()
-  return (provider, body, context = {}) => {
+  return (provider, read, context = {}) => {
     try {
-      const request = provider.parseRequest(JSON.parse(body), context)
+      const request = provider.parseRequest(read(), context)
       const draft = describer.describe(request, { time: now(), session })
       const record = (response: Parameters<typeof provider.parseResponse>[0]): unknown => {
         const outcome = provider.parseResponse(response, request)?.outcome

@@ -265,6 +265,6 @@ it("refuses a history on the server, a second warm and a wrong option, and sends
   await expect(send([user("Hi")], { model: wrapLanguageModel({ model, middleware }) })).rejects.toThrow(
     "sections already",
   )
-  expect(() => warm(session, ctx, { keepAlive: true })).toThrow(/keepAlive/)
+  expect(() => warm(session, ctx, { keepAlive: "yes" })).toThrow(/keepAlive/)
   expect(simulator.calls).toEqual([])
 })

@@ -72,8 +72,10 @@ describe("the SDK's calls", () => {
 
   test("other endpoints pass through", async () => {
     const fetch = async (_, { body }) => Response.json({ body })
-    const echo = await setUp({ client: { fetch } }).warmed().messages.batches.create({ requests: [] })
-    expect(echo).toEqual({ body: '{"requests":[]}' })
+    const echo = await setUp({ client: { fetch } })
+      .warmed()
+      .post("/v1/agents", { body: { name: "a" } })
+    expect(echo).toEqual({ body: '{"name":"a"}' })
   })
 
   test("toolRunner works with its default options, and the app's own middleware survives", async () => {

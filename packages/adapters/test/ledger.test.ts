@@ -8,7 +8,7 @@ const hasCompaction = (message) => JSON.stringify(message).includes('"type":"com
 
 /** The tokens that a call left in the cache. A model that bills no writes caches all of it, in steps of 128. */
 function total({ api, usage: { read, written, uncached } }) {
-  const unbilled = written === 0 && (api === "chat" || api === "responses")
+  const unbilled = written === 0 && ["chat", "responses", "gemini"].includes(api)
   return unbilled ? Math.floor((read + uncached - 3) / 128) * 128 : read + written
 }
 

@@ -14,11 +14,14 @@ import { openai } from "./openai/provider.ts"
 
 // Every wire format. Where two would own a body, the earlier in the list does.
 const responseReaders: readonly ResponseReader[] = [gemini, bedrock, openai, anthropic]
-const providers: readonly Provider[] = [anthropic, openai]
+const providers: readonly Provider[] = [gemini, bedrock, anthropic, openai]
 
-/** The provider of this name, if its requests can be read. */
+/**
+ * The provider that reads the request behind a response of this name. Gemini's and Bedrock's are left out, since logs
+ * hold their requests in each SDK's own spelling.
+ */
 export function providerNamed(name: string): Provider | undefined {
-  return providers.find((provider) => provider.name === name)
+  return ([anthropic, openai] as readonly Provider[]).find((provider) => provider.name === name)
 }
 
 export function providerOfRequest(body: Fields): Provider | undefined {

@@ -1,5 +1,7 @@
 export type {
+  AwsRequestHandler,
   ContentBlock,
+  Platform,
   Reply,
   ReplyInfo,
   SimulatedCall,

@@ -3,7 +3,9 @@ export { largestBody } from "./simulator/http.ts"
 export { Refusal } from "./simulator/refusal.ts"
 export { createSimulator } from "./simulator/simulator.ts"
 export type {
+  AwsRequestHandler,
   ContentBlock,
+  Platform,
   Reply,
   ReplyInfo,
   SimulatedCall,

@@ -1,9 +1,12 @@
 import Anthropic from "@anthropic-ai/sdk"
+import { BedrockRuntime } from "@aws-sdk/client-bedrock-runtime"
 import { wrapLanguageModel } from "ai"
 import OpenAI from "openai"
 import type { Session } from "warmline"
 import * as aiSdk from "warmline/ai-sdk"
 import * as anthropic from "warmline/anthropic"
+import * as bedrock from "warmline/bedrock"
+import { warmFetch } from "warmline/fetch"
 import * as openai from "warmline/openai"
 import type { Turn } from "./histories.ts"
 
@@ -35,6 +38,35 @@ const languageModel = {
     content: message.content,
     usage: { inputTokens: { total: 3 }, outputTokens: { total: 1 } },
   }),
+}
+
+const converseReply = JSON.stringify({
+  output: { message: { role: "assistant", content: [{ text: reply }] } },
+  usage: { inputTokens: 3, outputTokens: 1 },
+})
+const bedrockClient = new BedrockRuntime({
+  ...{ region: "us-east-1", credentials: { accessKeyId: "none", secretAccessKey: "none" }, defaultsMode: "standard" },
+  requestHandler: {
+    handle: async () => ({ response: { statusCode: 200, headers: {}, body: Buffer.from(converseReply) } }),
+  },
+})
+const geminiReply = {
+  candidates: [{ content: { role: "model", parts: [{ text: reply }] } }],
+  usageMetadata: { promptTokenCount: 3 },
+}
+
+/** Posts JSON as an SDK does, to a server that gives `answer`. */
+function overFetch(url: string, answer: object): Pick<Contender, "call" | "plain"> {
+  const server = async (): Promise<Response> => Response.json(answer)
+  const post = async (send: typeof fetch, request: object): Promise<unknown> => {
+    const response = await send(url, { method: "POST", body: JSON.stringify(request) })
+    if (!response.ok) throw new Error(await response.text())
+    return response.json()
+  }
+  return {
+    call: (session, request) => post(warmFetch(session, {}, { fetch: server }), request),
+    plain: (request) => post(server, request),
+  }
 }
 
 const spell = (turns: readonly Turn[], type: string, image: (data: string) => object): object[] =>
@@ -84,6 +116,30 @@ export const contenders: Record<string, Contender> = {
     call: (session, request) =>
       openai.warmClient(openaiClient, session, {}, { server: "openai" }).responses.create(request),
     plain: (request) => openaiClient.responses.create(request),
+  },
+  "warmFetch Anthropic": { request: messages, ...overFetch("https://api.anthropic.com/v1/messages", message) },
+  "warmFetch Gemini": {
+    request: (turns) => ({
+      contents: turns.map(({ role, text, image: data }) => ({
+        role: role === "user" ? role : "model",
+        parts: [...(data ? [{ inlineData: { mimeType: "image/png", data } }] : []), { text }],
+      })),
+    }),
+    ...overFetch(
+      "https://generativelanguage.googleapis.com/v1beta/models/gemini-3.8-flash:generateContent",
+      geminiReply,
+    ),
+  },
+  "Bedrock warmClient": {
+    request: (turns) => ({
+      modelId: `us.anthropic.${claude}`,
+      messages: turns.map(({ role, text, image: bytes }) => ({
+        role,
+        content: [...(bytes ? [{ image: { format: "png", source: { bytes } } }] : []), { text }],
+      })),
+    }),
+    call: (session, request) => bedrock.warmClient(bedrockClient, session, {}).converse(request),
+    plain: (request) => bedrockClient.converse(request),
   },
   "AI SDK warm": {
     request: (turns) => ({

@@ -16,6 +16,8 @@ interface Options {
 }
 
 const host = "127.0.0.1"
+/** The headers that the simulator reads. */
+const forwarded = ["anthropic-beta", "x-session-id"]
 
 function receipt({ request, status, error, usage, costUsd }: SimulatedCall): string {
   if (error !== null) return `${status} ${error}`
@@ -33,7 +35,7 @@ async function serve(simulator: Simulator, request: IncomingMessage, response: S
   if (size > largestBody) return void response.writeHead(413).end("The request body is larger than 32 MB")
   const answer = await simulator.fetch(`http://${host}${request.url}`, {
     method: request.method,
-    headers: { "anthropic-beta": String(request.headers["anthropic-beta"] ?? "") },
+    headers: forwarded.flatMap((name) => (request.headers[name] ? [[name, String(request.headers[name])]] : [])),
     body: request.method === "POST" ? Buffer.concat(chunks) : undefined,
   })
   response.writeHead(answer.status, Object.fromEntries(answer.headers))

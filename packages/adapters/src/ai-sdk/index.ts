@@ -1,1 +1,2 @@
+export { observe } from "./observe.ts"
 export { type WarmOptions, warm } from "./warm.ts"

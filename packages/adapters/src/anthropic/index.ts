@@ -1,5 +1,6 @@
+export type { WarmOptions } from "../options.ts"
 export { observe } from "./observe.ts"
 export { type PreparedCall, type PrepareOptions, prepare } from "./prepare.ts"
 export { prewarm } from "./prewarm.ts"
 export { systemBlocks } from "./system-blocks.ts"
-export { type WarmOptions, warm, warmClient } from "./warm.ts"
+export { warm, warmClient } from "./warm.ts"

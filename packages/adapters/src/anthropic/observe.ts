@@ -1,6 +1,8 @@
 import { anthropic } from "@warmline/providers/anthropic"
+import { betasOf } from "../http/betas.ts"
+import { watchResponse } from "../http/response.ts"
 import { createObserver, type ObserveOptions } from "../observer.ts"
-import { betasOf, endpointOf, type Middleware, withMessage } from "./http.ts"
+import { endpointOf, type Middleware } from "./http.ts"
 import { requireMiddleware } from "./old-sdk.ts"
 
 /** SDK middleware that records each Messages call for the audit. It changes no request. */
@@ -9,7 +11,9 @@ export function observe(options: ObserveOptions): Middleware {
   const observer = createObserver(options)
   return async (request, next, context) => {
     if (endpointOf(request) !== "generate") return next(request)
-    const record = observer(anthropic, request.body as string, { betas: betasOf(request) })
-    return withMessage(await next(request), context, record)
+    const { url, headers, body } = request
+    const record = observer(anthropic, () => JSON.parse(body as string), { url, betas: betasOf(headers) })
+    const isStream = (context.options as { stream?: boolean } | undefined)?.stream === true
+    return watchResponse(await next(request), anthropic, record, isStream)
   }
 }

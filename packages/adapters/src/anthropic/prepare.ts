@@ -1,12 +1,9 @@
-import type { CallOptions, Handling, KeepAliveOptions, Receipt, SessionHandle } from "@warmline/core"
-import { type CallSettings, portOf, type SessionPort } from "@warmline/core"
+import { type CallOptions, type KeepAliveOptions, portOf, type SessionHandle } from "@warmline/core"
 import { AnyFunction, InvalidInputError, optionsGuard } from "@warmline/errors"
-import type { AnthropicResponse } from "@warmline/providers/anthropic"
 import { type AnthropicRequest, anthropic } from "@warmline/providers/anthropic"
-import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { callFields, keepAliveFields } from "../options.ts"
-import { runPrepare, toPrepared } from "../prepare.ts"
+import { type PreparedPromise, prepareEffect, runPrepare } from "../prepare.ts"
 import type { Writable } from "../writable.ts"
 
 /** The part of the SDK's parameters that warmline needs. Everything else passes through. */
@@ -23,12 +20,10 @@ export interface TextBlock {
 
 export type Prepared<P> = Omit<P, "system"> & { system: TextBlock[] }
 
-export interface PreparedCall<P> extends Handling {
-  /** What to send. Send the same again for a retry. */
-  readonly params: Prepared<P>
-  /** Takes the response's message: for a stream, its final message. */
-  settle(response: { readonly usage: object; readonly content: readonly object[] }): Promise<Receipt>
-}
+export type PreparedCall<P> = PreparedPromise<
+  Prepared<P>,
+  { readonly usage: object; readonly content: readonly object[] }
+>
 
 export interface PrepareOptions<P = MessageParams> extends CallOptions {
   /** Renews the cache while the conversation is idle, which costs money. `send` makes each renewal's request. */
@@ -38,16 +33,6 @@ export interface PrepareOptions<P = MessageParams> extends CallOptions {
 
 const noUsage =
   "settle needs the response's message, with its `usage`. For a stream, pass `await stream.finalMessage()`."
-
-/** `prepare`, with the settings that only adapters give. */
-export function prepareCall<P>(
-  port: SessionPort,
-  request: AnthropicRequest,
-  { signal, ...settings }: CallSettings<AnthropicRequest, AnthropicResponse> & Pick<PrepareOptions, "signal">,
-): Promise<PreparedCall<P>> {
-  const prepared = Effect.map(port.beginCall(anthropic, request, settings), (call) => toPrepared(call, noUsage))
-  return runPrepare(prepared, signal) as unknown as Promise<PreparedCall<P>>
-}
 
 const checkOptions = optionsGuard(
   "prepare",
@@ -73,7 +58,9 @@ export async function prepare<Ctx, const P extends MessageParams>(
     throw new InvalidInputError({ message })
   }
   if (options) checkOptions(options)
-  const { keepAlive, ...rest } = options ?? {}
+  const { keepAlive, signal, ...rest } = options ?? {}
   const renewal = keepAlive ? { ...keepAlive, send: (request: unknown) => keepAlive.send(request as never) } : undefined
-  return prepareCall(portOf(session, ctx), params as AnthropicRequest, { ...rest, keepAlive: renewal })
+  const settings = { ...rest, keepAlive: renewal }
+  const call = prepareEffect(portOf(session, ctx), anthropic, params as AnthropicRequest, settings, noUsage)
+  return runPrepare(call, signal) as unknown as Promise<PreparedCall<Writable<P>>>
 }

@@ -1,10 +1,11 @@
 import type { CallOptions, Receipt, SessionHandle } from "@warmline/core"
-import { portOf } from "@warmline/core"
+import { portOf, run } from "@warmline/core"
 import { InvalidInputError } from "@warmline/errors"
 import type { AnthropicRequest } from "@warmline/providers/anthropic"
 import { anthropic } from "@warmline/providers/anthropic"
 import { checkCallOptions } from "../options.ts"
-import { prepareCall } from "./prepare.ts"
+import { OutgoingCall } from "../outgoing-call.ts"
+import { defaultBetas } from "./old-sdk.ts"
 import { type Client, withMiddleware } from "./warm.ts"
 
 /**
@@ -25,14 +26,25 @@ export async function prewarm<Ctx, P extends { readonly model: string; readonly 
       'The provider refuses to pre-warm with thinking.type "enabled". Use adaptive thinking, or let one request start first.'
     throw new InvalidInputError({ message })
   }
-  const call = await prepareCall<AnthropicRequest>(portOf(session, ctx), given, { ...options, purpose: "pre-warm" })
-  const { messages } = call.params
-  const open = messages.length === 0 || messages.at(-1)?.role === "assistant"
-  const body = anthropic.renewal({
-    ...call.params,
-    messages: open ? [...messages, { role: "user", content: "." }] : messages,
-  })
   const plain = withMiddleware(client)
   const api = given.betas ? (plain as Client & { readonly beta: Client }).beta : plain
-  return call.settle((await api.messages.create(body as never)) as never)
+  const url = `${(plain as { baseURL?: string }).baseURL}/v1/messages`
+  const call = new OutgoingCall(portOf(session, ctx), anthropic, given, {
+    ...options,
+    url,
+    betas: defaultBetas(plain),
+    purpose: "pre-warm",
+  })
+  const [response, { settle }] = await call.send(({ request, headers }) => {
+    const { messages } = request
+    const open = messages.length === 0 || messages.at(-1)?.role === "assistant"
+    const body = anthropic.renewal?.({
+      ...request,
+      messages: open ? [...messages, { role: "user", content: "." }] : messages,
+    })
+    return api.messages.create(body as never, { headers } as never)
+  }, undefined)
+  const receipt = await run(settle(response))
+  if (receipt) return receipt
+  throw new InvalidInputError({ message: "The server answered prewarm without `usage`, so it may have no cache." })
 }

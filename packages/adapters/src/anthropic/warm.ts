@@ -1,38 +1,18 @@
-import type { CallOptions, KeepAliveOptions, SessionHandle } from "@warmline/core"
-import { type PendingCall, portOf, run } from "@warmline/core"
+import { portOf, type SessionHandle } from "@warmline/core"
 import { optionsGuard } from "@warmline/errors"
-import {
-  type AnthropicRequest,
-  type AnthropicResponse,
-  anthropic,
-  isThinkingRefusal,
-} from "@warmline/providers/anthropic"
+import { anthropic } from "@warmline/providers/anthropic"
 import * as Schema from "effect/Schema"
-import { callFields, keepAliveFields } from "../options.ts"
-import { betasOf, endpointOf, type Middleware, withBody, withMessage } from "./http.ts"
+import { betasOf } from "../http/betas.ts"
+import { HttpCall, initOf } from "../http/call.ts"
+import { type WarmOptions, warmFields } from "../options.ts"
+import { unservablePost } from "../unservable.ts"
+import { endpointOf, isPostedText, type Middleware } from "./http.ts"
 import { type OldClient, requireMiddleware, withOwnMiddleware } from "./old-sdk.ts"
 
-export interface WarmOptions extends CallOptions {
-  /** Renews the cache while the conversation is idle and that is expected to pay. Off by default: it costs money. */
-  readonly keepAlive?: boolean | KeepAliveOptions | undefined
-}
-
-const checkOptions = optionsGuard(
-  "warm",
-  Schema.Struct({
-    ...callFields,
-    keepAlive: Schema.optional(Schema.Union([Schema.Boolean, Schema.Struct(keepAliveFields)])),
-  }),
-)
-
-type PendingMessage = PendingCall<AnthropicRequest, AnthropicResponse>
+const checkOptions = optionsGuard("warm", Schema.Struct(warmFields))
 
 /** Every middleware that `warm` has made. */
 const ours = new WeakSet<object>()
-
-async function refusesThinking(response: Response): Promise<boolean> {
-  return response.status === 400 && isThinkingRefusal(await response.clone().text())
-}
 
 /** SDK middleware that gives each Messages request the current sections and an unbroken cache. */
 export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, options?: WarmOptions): Middleware {
@@ -42,46 +22,32 @@ export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, option
 
 function createMiddleware<Ctx>(session: SessionHandle<Ctx>, ctx: Ctx, options: WarmOptions | undefined): Middleware {
   if (options) checkOptions(options)
-  const { keepAlive, ...callOptions } = options ?? {}
   const port = portOf(session, ctx)
   /** By the SDK's options object, which is the same for every retry of a call. */
-  const calls = new WeakMap<object, { readonly body: unknown; readonly call: PendingMessage }>()
+  const calls = new WeakMap<object, { readonly body: unknown; readonly call: HttpCall }>()
 
   const middleware: Middleware = async (request, next, context) => {
+    if (!isPostedText(request) || !context.options) return next(request)
+    const { url, headers, body, signal } = request
     const endpoint = endpointOf(request)
-    if (!endpoint || !context.options) return next(request)
+    const error = endpoint ? undefined : unservablePost(url, body)
+    if (error) throw error
+    if (!endpoint) return next(request)
 
-    const send = async (params: object, signal: AbortSignal): Promise<object> => {
-      const response = await next({ ...withBody(request, params), signal })
-      if (!response.ok) throw new Error(`A keep-alive request failed: ${response.status} ${await response.text()}`)
-      return response.json() as Promise<object>
-    }
-    const renewal = keepAlive ? { ...(keepAlive === true ? {} : keepAlive), send } : undefined
-    const purpose = endpoint === "count" ? "count" : undefined
-    const prepare = async (withoutThinking: boolean): Promise<PendingMessage> => {
-      const params = JSON.parse(request.body as string)
+    const begin = (): HttpCall => {
+      const params = JSON.parse(body as string)
       // `warmClient` gives this to a tool runner, and one that knows of no threads passes it on.
       if (params.thread === false) delete params.thread
-      const settings = {
-        ...callOptions,
-        purpose,
-        withoutThinking,
-        betas: betasOf(request),
-        keepAlive: renewal,
-      } as const
-      const call = await run(port.beginCall(anthropic, params, settings), request.signal)
-      calls.set(context.options as object, { body: request.body, call })
-      return call
+      return new HttpCall(port, anthropic, params, {
+        ...{ ...options, url, betas: betasOf(headers) },
+        purpose: endpoint === "count" ? "count" : undefined,
+        renew: (post, stop) => next({ ...request, ...initOf(post, headers), signal: stop }),
+      })
     }
-
     const earlier = calls.get(context.options)
-    let call = earlier && earlier.body === request.body ? earlier.call : await prepare(false)
-    let response = await next(withBody(request, call.request))
-    if (await refusesThinking(response)) {
-      call = await prepare(true)
-      response = await next(withBody(request, call.request))
-    }
-    return purpose ? response : withMessage(response, context, (message) => run(call.settle(message)))
+    const call = earlier && earlier.body === body ? earlier.call : begin()
+    calls.set(context.options, { body, call })
+    return call.send((post) => next({ ...request, ...initOf(post, headers) }), signal)
   }
   ours.add(middleware)
   return middleware
@@ -89,7 +55,7 @@ function createMiddleware<Ctx>(session: SessionHandle<Ctx>, ctx: Ctx, options: W
 
 /** The part of the SDK's client that `warmClient` needs. */
 export interface Client {
-  readonly messages: { create(params: never): PromiseLike<object> }
+  readonly messages: { create(params: never, options?: never): PromiseLike<object> }
 }
 
 interface MiddlewareClient {
@@ -100,7 +66,8 @@ interface MiddlewareClient {
 /** A copy of the client with its own middleware but no `warm`, and then `added`. */
 export function withMiddleware<C extends Client>(client: C, added?: Middleware): C {
   const current = client as unknown as MiddlewareClient | undefined
-  if (!current?.middleware) return withOwnMiddleware(client as unknown as OldClient, added) as unknown as C
+  if (!current?.middleware || !client.messages)
+    return withOwnMiddleware(client as unknown as OldClient, added) as unknown as C
   const own = current.middleware.filter((middleware) => !ours.has(middleware))
   return current.withOptions({ middleware: added ? [...own, added] : own }) as C
 }

@@ -1,12 +1,11 @@
-import type { CallOptions, Handling, Receipt, SessionHandle } from "@warmline/core"
+import type { CallOptions, SessionHandle } from "@warmline/core"
 import { portOf } from "@warmline/core"
 import { optionsGuard } from "@warmline/errors"
 import type { OpenAIRequest, Server } from "@warmline/providers/openai"
 import { openai } from "@warmline/providers/openai"
-import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { callFields } from "../options.ts"
-import { runPrepare, toPrepared } from "../prepare.ts"
+import { callFields, serverField } from "../options.ts"
+import { type PreparedPromise, prepareEffect, runPrepare } from "../prepare.ts"
 import type { Writable } from "../writable.ts"
 
 export interface WarmOptions extends CallOptions {
@@ -31,25 +30,15 @@ type InputMessage = { role: "user" | "developer"; content: string | Array<{ type
 export type Prepared<P> = { [Key in keyof P]: Key extends "input" ? Listed<P[Key]> : P[Key] }
 type Listed<Input> = Input extends string ? InputMessage[] : Input
 
-export interface PreparedCall<P> extends Handling {
-  /** What to send. Send the same again for a retry. */
-  readonly params: Prepared<P>
-  /** Takes the response or the chat completion: for a stream, the final one. */
-  settle(response: { readonly usage?: object | null | undefined }): Promise<Receipt>
-}
+export type PreparedCall<P> = PreparedPromise<Prepared<P>, { readonly usage?: object | null | undefined }>
 
 const noUsage =
   "settle needs the finished response, with its `usage`. For a stream, pass the final response. " +
   "A Chat Completions stream has usage only with `stream_options: { include_usage: true }`."
 
-export const warmFields = {
-  ...callFields,
-  server: Schema.optional(Schema.Literals(["openai", "openrouter", "compatible"])),
-}
-
 const checkOptions = optionsGuard(
   "prepare",
-  Schema.Struct({ ...warmFields, signal: Schema.optional(Schema.instanceOf(AbortSignal)) }),
+  Schema.Struct({ ...callFields, ...serverField, signal: Schema.optional(Schema.instanceOf(AbortSignal)) }),
 )
 
 /**
@@ -64,9 +53,6 @@ export async function prepare<Ctx, const P extends RequestParams>(
 ): Promise<PreparedCall<Writable<P>>> {
   if (options) checkOptions(options)
   const { signal, ...settings } = options ?? {}
-  const call = portOf(session, ctx).beginCall(openai, params as OpenAIRequest, settings)
-  return runPrepare(
-    Effect.map(call, (pending) => toPrepared(pending, noUsage)),
-    signal,
-  ) as Promise<PreparedCall<Writable<P>>>
+  const call = prepareEffect(portOf(session, ctx), openai, params as OpenAIRequest, settings, noUsage)
+  return runPrepare(call, signal) as Promise<PreparedCall<Writable<P>>>
 }

@@ -1,12 +1,11 @@
-import type { SessionHandle } from "@warmline/core"
-import { portOf, run, type SessionPort } from "@warmline/core"
+import { portOf, type SessionHandle, type SessionPort } from "@warmline/core"
 import { InvalidInputError, optionsGuard } from "@warmline/errors"
-import type { OpenAIRequest } from "@warmline/providers/openai"
 import { openai } from "@warmline/providers/openai"
 import * as Schema from "effect/Schema"
-import { watchResponse } from "../response.ts"
-import { endpointOf, type Fetch, withoutUsage } from "./http.ts"
-import { type WarmOptions, warmFields } from "./prepare.ts"
+import { type Fetch, HttpCall, type HttpSettings, type Post, withHeaders } from "../http/call.ts"
+import { callFields, serverField } from "../options.ts"
+import { unservable, unservablePost } from "../unservable.ts"
+import type { WarmOptions } from "./prepare.ts"
 
 /** The part of the SDK's client that `warmClient` needs. */
 export interface Client {
@@ -19,47 +18,103 @@ export interface Client {
 interface RequestOptions {
   readonly method: string
   readonly path: string
-  readonly body?: OpenAIRequest & { stream?: boolean; stream_options?: { include_usage?: boolean } | null }
+  readonly body?: object
   readonly signal?: AbortSignal | null
+  readonly maxRetries?: number
   readonly fetchOptions?: object
 }
 
-/** Carries a call's handler for its response through the SDK, in the `fetch` options. */
-const onResponse = Symbol("warmline/onResponse")
-type Init = RequestInit & { [onResponse]?: (response: Response) => Promise<Response> }
+type SdkRequest = (options: RequestOptions | Promise<RequestOptions>) => { asResponse(): Promise<Response> }
 
-const checkOptions = optionsGuard("warmClient", Schema.Struct(warmFields))
+/** Carries the function that sends a call through the SDK, in the `fetch` options. */
+const sender = Symbol("warmline/sender")
+type Init = RequestInit & { [sender]?: Fetch }
+
+const checkOptions = optionsGuard("warmClient", Schema.Struct({ ...callFields, ...serverField }))
 
 /** The client that each warm one was made from. */
 const originals = new WeakMap<Client, Client>()
 
+interface Connection {
+  readonly port: SessionPort
+  readonly baseURL: string
+  readonly fetch: Fetch
+  /** The SDK's own `request`. */
+  readonly request: SdkRequest
+}
+
+function withSender(request: RequestOptions, { body }: Post, send: Fetch): RequestOptions {
+  return { ...request, body, fetchOptions: { ...request.fetchOptions, [sender]: send } }
+}
+
+/** Has the SDK address and sign another body for a call, and stops it short of sending. */
+function rebuild({ request }: Connection, options: RequestOptions, post: Post): Promise<Parameters<Fetch>> {
+  return new Promise((resolve, reject) => {
+    const capture: Fetch = async (...built) => {
+      resolve(built)
+      return new Response(null, { status: 204 })
+    }
+    request({ ...withSender(options, post, capture), maxRetries: 0 })
+      .asResponse()
+      .catch(reject)
+  })
+}
+
 async function warmRequest(
-  port: SessionPort,
-  options: WarmOptions & { url: string },
+  connection: Connection,
+  settings: HttpSettings,
   request: RequestOptions,
 ): Promise<RequestOptions> {
-  const { body, signal } = request
-  const endpoint = endpointOf(request.method, request.path)
+  const { method, path, body, signal } = request
+  if (method.toUpperCase() !== "POST") return request
+  const endpoint = openai.endpoint(path)
+  const error = endpoint ? undefined : unservablePost(path, body)
+  if (error) throw error
   if (!endpoint || !body) return request
+
+  const url = connection.baseURL.replace(/\/$/, "") + path
   const purpose = endpoint === "count" ? "count" : undefined
-  const call = await run(port.beginCall(openai, body, { ...options, purpose }), signal).catch((error) => {
+  const call = new HttpCall(connection.port, openai, body, { ...settings, url, purpose })
+  const first = await call.firstPost(signal).catch((error) => {
     if (!signal?.aborted) throw error
   })
   // The SDK sends nothing once the signal is aborted, and rejects in its own way.
-  if (!call) return request
-  if (purpose) return { ...request, body: call.request }
+  if (!first) return request
 
-  const addsUsage = body.messages && body.stream && body.stream_options?.include_usage === undefined
-  const handle = async (response: Response): Promise<Response> => {
-    const watched = await watchResponse(response, openai, (reply) => run(call.settle(reply)))
-    return addsUsage ? withoutUsage(watched) : watched
+  return withSender(request, first, (...built) => {
+    const attempt = built[1]?.signal
+    return call.send(async (post) => {
+      const [input, init] = post === first ? built : await rebuild(connection, request, post)
+      const headers = withHeaders(new Headers(init?.headers), post)
+      const { fetch } = connection
+      return fetch(input, { ...init, headers, signal: attempt })
+    }, attempt)
+  })
+}
+
+interface Builder {
+  buildURL(path: string, ...rest: unknown[]): string
+  buildRequest(...args: unknown[]): unknown
+}
+
+/** The SDK's WebSocket classes bypass `request`. They are the only ones to ask for an address outside a request. */
+function refuseWebSockets(client: Builder): void {
+  const { buildURL, buildRequest } = client
+  let building = 0
+  client.buildRequest = (...args) => {
+    building++
+    let built: unknown
+    try {
+      built = buildRequest.apply(client, args)
+      return built
+    } finally {
+      // It is a promise in all but the first releases of openai 5.
+      Promise.allSettled([built]).then(() => building--)
+    }
   }
-  return {
-    ...request,
-    body: addsUsage
-      ? { ...call.request, stream_options: { ...body.stream_options, include_usage: true } }
-      : call.request,
-    fetchOptions: { ...request.fetchOptions, [onResponse]: handle },
+  client.buildURL = (path, ...rest) => {
+    if (building > 0 || !/^\/(?:responses$|live\b)/.test(path)) return buildURL.call(client, path, ...rest)
+    throw unservable("a WebSocket", "Use responses.create or responses.stream, or open it")
   }
 }
 
@@ -76,28 +131,27 @@ export function warmClient<C extends Client, Ctx>(
   if (options) checkOptions(options)
   const port = portOf(session, ctx)
   const original = (originals.get(client) ?? client) as C
-  const send = (original as { fetch?: Fetch } | undefined)?.fetch
-  if (typeof send !== "function" || typeof original.withOptions !== "function") {
+  const { fetch, chat } = (original ?? {}) as { fetch?: Fetch; chat?: object }
+  if (typeof fetch !== "function" || !chat || typeof original.withOptions !== "function") {
     const message =
-      "warmClient needs a client of the `openai` package as its first argument. Before openai 5, use prepare instead."
+      "warmClient needs a client of the `openai` package as its first argument. For another SDK, or before " +
+      "openai 5, use that SDK's adapter or warmFetch."
     throw new InvalidInputError({ message })
   }
   const copy = original.withOptions({
-    async fetch(input, { [onResponse]: handle, ...init }: Init = {}) {
-      const response = await send(input, init)
-      return handle ? handle(response) : response
-    },
+    fetch: (input, { [sender]: send = fetch, ...init }: Init = {}) => send(input, init),
   })
+  const { baseURL } = copy
   const request = copy.request.bind(copy)
+  const connection = { port, baseURL, fetch, request: request as SdkRequest }
   // The body is changed here and not in `fetch`: that is once for all retries and before any signing, and an error
   // reaches the caller as it is, not as a connection error.
   copy.request = (given: RequestOptions | Promise<RequestOptions>, ...rest) => {
-    const warmed = Promise.resolve(given).then((resolved) =>
-      warmRequest(port, { ...options, url: copy.baseURL }, resolved),
-    )
+    const warmed = Promise.resolve(given).then((resolved) => warmRequest(connection, options ?? {}, resolved))
     return request(warmed as never, ...rest)
   }
   copy.withOptions = (changes) => warmClient(original.withOptions(changes), session, ctx, options)
+  refuseWebSockets(copy as unknown as Builder)
   originals.set(copy, original)
   return copy
 }

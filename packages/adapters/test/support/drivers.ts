@@ -6,7 +6,9 @@ import { generateText, jsonSchema, streamText, wrapLanguageModel } from "ai"
 import OpenAI from "openai"
 import * as aiSdk from "warmline/ai-sdk"
 import * as anthropic from "warmline/anthropic"
+import { warmFetch } from "warmline/fetch"
 import * as openai from "warmline/openai"
+import { converseDriver, geminiDriver } from "./sdk-drivers.ts"
 import { deepFreeze } from "./world.ts"
 
 // A driver is an app on one SDK. Its history is a list of turns in that SDK's own shape. A turn that the API spells
@@ -61,13 +63,19 @@ const anthropicSdk = {
   compacts: true,
   read: readAnthropic,
   async send({ fetch, session, ctx, model, tools, turns, via, otherMode, onReceipt }) {
-    const client = new Anthropic({ apiKey: "key", fetch, maxRetries: 0 })
+    const byFetch = this.byFetch && via !== "prepare" && warmFetch(session, ctx, { fetch, onReceipt })
+    const client = new Anthropic({
+      apiKey: "key",
+      baseURL: "https://api.anthropic.com",
+      fetch: byFetch || fetch,
+      maxRetries: 0,
+    })
     const params = deepFreeze({
       ...{ model, max_tokens: 99, messages: turns },
       tools: tools.map((name) => ({ name, description: name, input_schema: schema })),
       ...(otherMode && { cache_control: { type: "ephemeral", ttl: otherMode } }),
     })
-    const options = { middleware: [anthropic.warm(session, ctx, { onReceipt })] }
+    const options = byFetch ? {} : { middleware: [anthropic.warm(session, ctx, { onReceipt })] }
     const call = via === "prepare" && (await anthropic.prepare(session, ctx, params))
     const reply = await (via === "stream"
       ? client.beta.messages.stream(params, options).finalMessage()
@@ -104,7 +112,11 @@ function openaiSdk({ strict, textType, api, body, replyOf, final, ...driver }) {
         onReceipt(await call.settle(response))
         return replyOf(response)
       }
-      const warmed = api(openai.warmClient(client, session, ctx, { onReceipt }))
+      const warmed = api(
+        driver.byFetch
+          ? client.withOptions({ fetch: warmFetch(session, ctx, { fetch, onReceipt }) })
+          : openai.warmClient(client, session, ctx, { onReceipt }),
+      )
       return replyOf(await (via === "stream" ? warmed.stream(params)[final]() : warmed.create(params)))
     },
     mark(turn, ttl) {
@@ -183,6 +195,15 @@ export const drivers = {
   "OpenAI Chat Completions": openaiSdk(chat),
   "a compatible server's Responses": openaiSdk({ ...responses, strict: true }),
   "a compatible server's Chat Completions": openaiSdk({ ...chat, strict: true }),
+  "warmFetch with Anthropic": { ...anthropicSdk, byFetch: true },
+  "warmFetch with OpenAI Responses": openaiSdk({ ...responses, byFetch: true }),
+  "warmFetch with a compatible server's Chat Completions": openaiSdk({ ...chat, strict: true, byFetch: true }),
+  "warmFetch with Gemini": geminiDriver,
+  "the AWS SDK": {
+    ...converseDriver,
+    models: claudes.slice(0, 3).map((id) => `us.anthropic.${id}-v1:0`),
+    read: readConverse,
+  },
   "the AI SDK with Anthropic": aiSdkWith({
     ...{ models: claudes, compacts: true, read: readAnthropic, marker: cacheControl },
     create: (fetch, id) => createAnthropic({ apiKey: "key", fetch })(id),

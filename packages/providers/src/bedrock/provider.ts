@@ -1,6 +1,9 @@
 import type { Usage } from "@warmline/models"
-import { isFields, type ResponseReader, type Tokens, usageFromParts } from "@warmline/request"
+import { isFields, type Provider, type Tokens, usageFromParts } from "@warmline/request"
 import { claudeCache } from "../anthropic/provider.ts"
+import { type ConverseRequest, parseRequest, renewalOf } from "./request.ts"
+import type { ConverseMessage, Marked } from "./shape.ts"
+import { ConverseStream } from "./stream.ts"
 
 export interface BedrockUsage {
   readonly inputTokens?: Tokens
@@ -23,10 +26,23 @@ export function bedrockUsage(usage: BedrockUsage): Usage {
   })
 }
 
-/** Amazon Bedrock's Converse API, of which only the usage is read. */
-export const bedrock: ResponseReader<{ readonly usage: BedrockUsage; readonly model?: string }> = {
+export interface ConverseResponse {
+  readonly usage?: BedrockUsage
+  readonly output?: { readonly message?: ConverseMessage }
+  /** Only a log adds it. */
+  readonly model?: string
+}
+
+/** Amazon Bedrock's Converse API, as the AWS SDK spells it. */
+export const bedrock: Provider<ConverseRequest, ConverseResponse, ConverseMessage, Marked> = {
   name: "bedrock",
   cache: { ...claudeCache, serverKeepsPrompt: false },
+  ownsRequest: ({ modelId, messages }) => typeof modelId === "string" && Array.isArray(messages),
   ownsResponse: ({ usage }) => isFields(usage) && "inputTokens" in usage,
-  parseResponse: ({ usage, model }) => ({ outcome: { usage: bedrockUsage(usage) }, model }),
+  endpoint: (url) => (/\/converse(?:-stream)?(?:\?|$)/.test(url) ? "generate" : undefined),
+  parseRequest,
+  parseResponse: ({ usage, model, output }) =>
+    usage && { outcome: { usage: bedrockUsage(usage) }, model, reply: output?.message },
+  streamReader: () => new ConverseStream(),
+  renewal: renewalOf,
 }

@@ -1,5 +1,8 @@
 import type { Usage } from "@warmline/models"
-import { bestEffortCache, isFields, type ResponseReader, type Tokens, tokens, usageFromTotal } from "@warmline/request"
+import { bestEffortCache, isFields, type Provider, type Tokens, tokens, usageFromTotal } from "@warmline/request"
+import { type GeminiRequest, parseRequest } from "./request.ts"
+import type { GeminiContent, GeminiTool } from "./shape.ts"
+import { foldChunks, type GeminiResponse, GeminiStream } from "./stream.ts"
 
 interface GeminiUsage {
   readonly promptTokenCount?: Tokens
@@ -18,13 +21,33 @@ function geminiUsage(usage: GeminiUsage): Usage {
   })
 }
 
-/** Google's `generateContent`, of which only the usage is read. */
-export const gemini: ResponseReader<{ readonly usageMetadata: GeminiUsage; readonly modelVersion?: string }> = {
+/** Google's `generateContent`, on the Gemini API and on Google Cloud. */
+export const gemini: Provider<GeminiRequest, GeminiResponse, GeminiContent, GeminiTool> = {
   name: "gemini",
   cache: bestEffortCache,
+  // The SDK's own parameters have `contents` too, but keep the system instruction in `config`.
+  ownsRequest: ({ contents, model, config }) => Array.isArray(contents) && !model && !config,
   ownsResponse: ({ usageMetadata }) => isFields(usageMetadata),
-  parseResponse: ({ usageMetadata, modelVersion }) => ({
-    outcome: { usage: geminiUsage(usageMetadata) },
-    model: modelVersion,
-  }),
+
+  endpoint(url) {
+    // A speech model reads its input aloud, and refuses a system instruction.
+    const match = /(?<!-tts(?:-preview)?):(?:generateContent|streamGenerateContent|(countTokens))(?:\?|$)/.exec(url)
+    return match ? (match[1] ? "count" : "generate") : undefined
+  },
+
+  parseRequest,
+
+  parseResponse(given) {
+    // Without `alt=sse`, a stream is one JSON list of its chunks.
+    const { usageMetadata, modelVersion, responseId, candidates } =
+      (Array.isArray(given) ? foldChunks(given) : given) ?? {}
+    if (usageMetadata?.promptTokenCount === undefined) return undefined
+    return {
+      outcome: { id: responseId, usage: geminiUsage(usageMetadata) },
+      model: modelVersion,
+      reply: candidates?.[0]?.content,
+    }
+  },
+
+  streamReader: () => new GeminiStream(),
 }

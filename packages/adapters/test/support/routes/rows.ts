@@ -5,6 +5,7 @@ import { createOpenAI } from "@ai-sdk/openai"
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible"
 import { createOpenRouter } from "@openrouter/ai-sdk-provider"
 import { aiSdkWire } from "./ai-sdk-wire.ts"
+import { converseWire, geminiWire, overFetch } from "./sdk-wires.ts"
 import { chatWire, messagesWire, responsesWire } from "./wires.ts"
 
 const gatewayChat = chatWire({ isGateway: true })
@@ -15,6 +16,8 @@ const sdkOpenAI = aiSdkWire(createOpenAI)
 const sdkOpenAIChat = aiSdkWire((settings) => createOpenAI(settings).chat)
 const sdkCompatible = aiSdkWire((settings) => createOpenAICompatible({ name: "local", ...settings }))
 const sdkOpenRouter = aiSdkWire(createOpenRouter)
+
+const vertex = "https://aiplatform.googleapis.com/v1/projects/p/locations/global/publishers/anthropic"
 
 const plainServer = { simulator: { strict: true }, notesInResult: true, isUnmarked: true }
 
@@ -45,6 +48,17 @@ export const rows = [
   ["Responses", responsesWire(), "gpt-5.1"],
   ["Responses", responsesWire(), "qwen3.6-27b", plainServer],
   ["Responses on a gateway", responsesWire({ isGateway: true }), "anthropic/claude-opus-5.5"],
+  ["warmFetch, Messages", overFetch(messagesWire(), "https://api.anthropic.com"), "claude-opus-5-5"],
+  ["warmFetch, Vertex", overFetch(messagesWire("vertex"), vertex), "claude-sonnet-5-5@20261001"],
+  ["warmFetch, Responses", overFetch(responsesWire(), "https://api.openai.com"), "gpt-6.2-sol"],
+  ["warmFetch, OpenRouter", overFetch(gatewayChat, "https://openrouter.ai/api"), "anthropic/claude-opus-5.5"],
+  ["warmFetch, Chat", overFetch(chatWire(), "http://localhost"), "mistral-small-latest", plainServer],
+  ["warmFetch, Gemini", geminiWire, "gemini-3.8-flash", { notesInResult: true }],
+  ["warmFetch, Gemini", geminiWire, "gemini-2.5-flash", { notesInResult: true }],
+  ["AWS SDK", converseWire, "us.anthropic.claude-opus-5-5-v1:0"],
+  ["AWS SDK", converseWire, "us.anthropic.claude-3-7-sonnet-20250219-v1:0"],
+  ["AWS SDK", converseWire, "us.amazon.nova-pro-v1:0", { notesInResult: true }],
+  ["AWS SDK", converseWire, "mistral.mistral-large-2407-v1:0", { notesInResult: true }],
   ["AI SDK, Anthropic", sdkAnthropic, "claude-opus-5-5"],
   ["AI SDK, Anthropic", sdkAnthropic, "claude-sonnet-4-6"],
   ["AI SDK, Anthropic", sdkAnthropic, "kimi-k3", { notesInResult: true }],

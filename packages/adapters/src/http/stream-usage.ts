@@ -1,11 +1,19 @@
-import { openai } from "@warmline/providers/openai"
 import { EventSourceParserStream } from "eventsource-parser/stream"
-import { isEventStream } from "../response.ts"
+import { isEventStream } from "./response.ts"
 
-export type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>
+interface ChatRequest {
+  readonly messages?: unknown
+  readonly stream?: boolean
+  readonly stream_options?: { readonly include_usage?: boolean } | null
+}
 
-export function endpointOf(method: string | undefined, path: string): "generate" | "count" | undefined {
-  return method?.toUpperCase() === "POST" ? openai.endpoint(path) : undefined
+/** Whether this asks for a Chat Completions stream and leaves its usage unmentioned. */
+export function lacksUsage({ messages, stream, stream_options }: ChatRequest): boolean {
+  return Boolean(messages && stream) && stream_options?.include_usage === undefined
+}
+
+export function askingForUsage(request: ChatRequest): ChatRequest {
+  return { ...request, stream_options: { ...request.stream_options, include_usage: true } }
 }
 
 /** An event's data as it would be had usage not been asked for, or undefined if it would not have been sent. */

@@ -1,0 +1,2 @@
+export { observe } from "./observe.ts"
+export { warmClient } from "./warm.ts"

@@ -1,0 +1,3 @@
+export { bedrock, type ConverseResponse } from "./provider.ts"
+export type { ConverseRequest } from "./request.ts"
+export { ConverseStream } from "./stream.ts"

@@ -1,0 +1,1 @@
+export { gemini } from "./provider.ts"
