@@ -99,6 +99,7 @@ try {
     ["Run", "Calls", "Seconds", "Peak MB", "Longest stall, ms"],
     [
       measure("registry.audit()", audit({})),
+      measure("the same, with a 128 MB heap", ["--max-old-space-size=128", "--max-semi-space-size=16", ...audit({})]),
       measure("since: the last 1%", audit({ since: start + sessions * 0.99 * 2000 })),
       measure("prefix: 1% of the sessions", audit({ prefix: ["tenant-0"] })),
       measure("warmline audit --store", [cli, "audit", "--store", url, "--registry", "bench"]),

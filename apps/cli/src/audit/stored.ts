@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8"
 import { type Auditor, auditStoredSessions, type ReportSource } from "@warmline/audit"
 import { sessionKey } from "@warmline/store"
 import * as Effect from "effect/Effect"
@@ -17,6 +18,8 @@ export async function readStore(
   name: string | undefined,
   prefix: readonly string[] = [],
 ): Promise<ReportSource> {
+  // Left alone, V8 lets the batches that are done with pile up to four times the memory in use.
+  setFlagsFromString("--heap-growing-percent=50")
   const store = await openStore(location)
   try {
     const space = { name: await chooseRegistry(store, name), sessionTtl: 0, now: Date.now }

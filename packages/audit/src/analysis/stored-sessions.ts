@@ -37,14 +37,17 @@ function readEach<E>(
   use: (key: string, records: AuditRecord[]) => void,
 ): Effect.Effect<void, E> {
   let sincePause = 0
-  const readOne = Effect.fnUntraced(function* (key: string) {
-    const records = (yield* sessions.read(key)).flatMap(unfold)
-    use(key, records)
-    sincePause += records.length + 1
-    if (sincePause < sliceRecords) return
-    yield* yieldToEventLoop
-    sincePause = 0
-  })
+  // A generator function made here for each batch would keep that batch alive until a full collection.
+  const readOne = (key: string): Effect.Effect<void, E> =>
+    Effect.flatMap(sessions.read(key), (stored) => {
+      const records = stored.flatMap(unfold)
+      use(key, records)
+      sincePause += records.length + 1
+      if (sincePause < sliceRecords) return Effect.void
+      return Effect.map(yieldToEventLoop, () => {
+        sincePause = 0
+      })
+    })
   return Effect.forEach(keys, readOne, { concurrency, discard: true })
 }
 
@@ -93,6 +96,7 @@ export const auditStoredSessions = Effect.fnUntraced(function* <E>(
       if (batch.has(key)) auditor.add(record)
       else auditor.addEarlier(record)
     }
+    read.clear()
     auditor.forgetCalls()
   }
 })
