@@ -47,11 +47,9 @@ export function missingPrices({ priced, turns, unpricedModels }: Report): string
 
 /** What the waste consists of, as in "3 break(s) and dead text". */
 export function wasteKinds({ breaks, deadText, unreadWrites }: Report): string {
-  const kinds = present([
-    `${count(breaks.filter(({ expected }) => !expected).length)} break(s)`,
-    deadText.length > 0 && "dead text",
-    unreadWrites.calls > 0 && "unread writes",
-  ])
+  const unexpected = breaks.filter(({ expected }) => !expected).length
+  const others = present([deadText.length > 0 && "dead text", unreadWrites.calls > 0 && "unread writes"])
+  const kinds = unexpected > 0 || others.length === 0 ? [`${count(unexpected)} break(s)`, ...others] : others
   return new Intl.ListFormat("en-GB").format(kinds)
 }
 
