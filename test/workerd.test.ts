@@ -85,6 +85,11 @@ describe.each(["0.71.0", "1.25.0"])("a Cloudflare Worker on @anthropic-ai/sdk %s
     expect(await ask()).toEqual({ errors: [], computes: { Ann: 1, Bob: 1, Cy: 1 }, calls: 12 })
   })
 
+  it("prices a model that only the catalog lists", async () => {
+    const { receipt } = await ask({ user: "Flo", depot: 1, messages: hello, model: "claude-opus-4-1" })
+    expect(receipt.costUsd).toBeGreaterThan(0)
+  })
+
   it("gives one value to requests that come together", async () => {
     const answers = await Promise.all([1, 2, 3, 4].map((depot) => ask({ user: "Di", depot, messages: hello })))
     const values = new Set(answers.flatMap(({ sent }) => sent.match(/talking to Di, as of run \d/g)))

@@ -29,7 +29,7 @@ registry.register({
 export default {
   async fetch(request) {
     if (request.method === "GET") return Response.json({ errors, computes, calls: (await registry.audit()).calls })
-    const { user, depot, messages, streamed, giveUpAfter } = await request.json()
+    const { user, depot, messages, streamed, giveUpAfter, model = "claude-opus-5-5" } = await request.json()
     depots[user] = depot
     let receipt
     let sent
@@ -45,7 +45,7 @@ export default {
       receipt = given
     }
     const client = warmClient(anthropic, registry.session(user), { user }, { onReceipt })
-    const params = { model: "claude-opus-5-5", max_tokens: 100, messages }
+    const params = { model, max_tokens: 100, messages }
     const pending = streamed ? client.messages.stream(params).finalMessage() : client.messages.create(params)
     // A request that ends early takes its timers and its I/O with it.
     const reply = await (giveUpAfter ? Promise.race([pending, scheduler.wait(giveUpAfter)]) : pending)

@@ -20,6 +20,8 @@ export function workbench() {
       const { status, stdout, stderr } = spawnSync(process.execPath, [main, ...args], {
         cwd: folder,
         input,
+        // Without arguments the command looks for logs in the home folder, and wherever a variable points.
+        env: { HOME: folder, USERPROFILE: folder },
         encoding: "utf8",
       })
       return { code: status, out: stdout, err: stderr }

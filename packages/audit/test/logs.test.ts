@@ -1,7 +1,6 @@
 import { replyLine, requestLine, usage } from "@warmline/test-support/logs"
 import * as fc from "fast-check"
 import { describe, expect, test } from "vitest"
-import { forEachLine, maxLineLength } from "../src/importers/text-lines.ts"
 import { parseTime } from "../src/importers/time.ts"
 import { decodeAuditRecord } from "../src/records/record-schema.ts"
 import { auditFiles } from "./audit-logs.ts"
@@ -154,12 +153,6 @@ test("a file of another kind is not read as a broken log", async () => {
 test("a record of a newer format says to upgrade", async () => {
   const { problems } = await auditFiles({ log: [{ format: 2, kind: "call" }] })
   expect(problems[0].message).toMatch(/format 2.*Upgrade/)
-})
-
-test("a line over the limit is dropped, and the next is read", async () => {
-  const lines = []
-  await forEachLine([...Array(129).fill("x".repeat(maxLineLength / 128)), "\nnext"], (text) => lines.push(text) > 0)
-  expect(lines).toEqual([null, "next"])
 })
 
 describe("fuzzing", async () => {

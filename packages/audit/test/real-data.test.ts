@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, test } from "vitest"
-import { parseLoggedResponse } from "../src/importers/request-log.ts"
+import { parseLoggedResponse } from "../src/importers/exchange.ts"
 import { auditFiles } from "./audit-logs.ts"
 
 const data = process.env.WARMLINE_DATA
@@ -43,8 +43,43 @@ describe.skipIf(!data)("real traffic (skipped unless WARMLINE_DATA is set)", () 
     }
     expect(found).toEqual({
       "anthropic-crosses-minimum": ["2 below-minimum"],
+      "gemini-system-changed": ["2 system"],
       "openai-responses-no-key": ["2 unknown"],
     })
+  })
+
+  const auditLog = (name) => auditFiles({ log: [readFileSync(join(data, "logs", name), "utf8")] })
+
+  test.each([
+    ["pi.jsonl", 439, 43_229_469, 4_296_232, 1049, 83_156, 30.33],
+    ["codex.jsonl", 21, 181_760, 0, 33_995, 14_976],
+    ["gemini-cli.json", 13, 86_702, 0, 34_028, 6223],
+    ["claude-code.jsonl", 40, 1_295_467, 55_442, 265, 12_700],
+    ["opencode.jsonl", 2, 21_415, 0, 22_443, 118, 0.001],
+    ["otlp-tempo.json", 2, 0, 0, 4648, 129],
+    ["langfuse.json", 2, 0, 0, 321, 123, 0.000326],
+    ["capture.har", 1, 0, 0, 49, 186],
+    ["bedrock.jsonl", 1, 0, 0, 4, 38],
+  ])("%s has its totals and a price", async (name, calls, read, written, uncached, output, bill) => {
+    const { report, problems } = await auditLog(name)
+    expect([report.calls, report.usage, report.unpricedModels, problems]).toEqual([
+      calls,
+      { read, written, uncached, output },
+      [],
+      [],
+    ])
+    if (bill) expect(Math.abs(report.costUsd / bill - 1)).toBeLessThan(0.02)
+  })
+
+  test("what an agent's log shows names its breaks", async () => {
+    const [pi, codex, claude] = await Promise.all(
+      ["pi", "codex", "claude-code"].map(async (name) => (await auditLog(`${name}.jsonl`)).report.breaks),
+    )
+    const places = (breaks) => breaks.map(({ source, change, at }) => `${source.line} ${change ?? at.name}`)
+    // Before two more, the level went all the way round to where it had been.
+    expect([pi.length, pi.filter(({ cause }) => cause === "settings").length]).toEqual([37, 4])
+    expect(places(codex)).toEqual(["73 thinking", "96 thinking"])
+    expect(places(claude)).toEqual(["26 thinking level", "77 thinking"])
   })
 
   test("a transcript has four breaks, and its subagents add none", async () => {

@@ -17,6 +17,28 @@ export interface Usage {
   readonly writtenLong?: number
 }
 
+/** A pass that the provider billed apart from the call's usage, such as a compaction or an advisor's answer. */
+export interface ExtraPass extends Usage {
+  /** Set if another model made it. */
+  readonly model?: string | undefined
+}
+
+/** What a response says about its price besides its tokens. */
+export interface Billing {
+  /** The passes that the call's usage adds up, if there were several. A long context raises the price pass by pass. */
+  readonly passes?: readonly Usage[] | undefined
+  /** The service tier or speed, such as `fast`, `flex` or `batch`, unless it was the standard one. */
+  readonly tier?: string | undefined
+  /** It was kept within one region, at a premium. */
+  readonly regional?: true | undefined
+  readonly webSearches?: number | undefined
+  /** What the gateway charged for the whole call, or what the agent that logged it worked out. */
+  readonly statedUsd?: number | undefined
+}
+
+/** The part of a model that says what it costs. */
+export type Rates = Pick<Model, "price" | "read" | "write" | "writeLong">
+
 /** The price of one call in dollars, or null if the model has no known price. */
 export function costUsd(model: Model, usage: Usage): number | null {
   if (model.price === null) return null

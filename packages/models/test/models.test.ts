@@ -1,5 +1,5 @@
 import { expect, test } from "vitest"
-import { costUsd, modelFor } from "warmline"
+import { costUsd, modelFor } from "../src/index.ts"
 
 test.each([
   "claude-haiku-4-5-20251001",

@@ -17,11 +17,12 @@ const responseReaders: readonly ResponseReader[] = [gemini, bedrock, openai, ant
 const providers: readonly Provider[] = [gemini, bedrock, anthropic, openai]
 
 /**
- * The provider that reads the request behind a response of this name. Gemini's and Bedrock's are left out, since logs
- * hold their requests in each SDK's own spelling.
+ * The provider that reads the request behind a response of this name. Logs often hold a request to Gemini or Bedrock in
+ * an SDK's own spelling, which cannot be read.
  */
-export function providerNamed(name: string): Provider | undefined {
-  return ([anthropic, openai] as readonly Provider[]).find((provider) => provider.name === name)
+export function providerNamed(name: string, request: Fields = {}): Provider | undefined {
+  const provider = providers.find((provider) => provider.name === name)
+  return (name === gemini.name || name === bedrock.name) && !provider?.ownsRequest(request) ? undefined : provider
 }
 
 export function providerOfRequest(body: Fields): Provider | undefined {

@@ -32,6 +32,6 @@ export {
 export type { Layer, SectionText, Source, Tier } from "@warmline/layout"
 export { type Block, buildPrompt, exampleText, type Prompt, type PromptBuilder, promptBuilder } from "@warmline/layout"
 export type { Model } from "@warmline/models"
-export { costUsd, type ModelOverrides, modelFor, type Usage } from "@warmline/models"
+export { costUsd, type ModelOverrides, pricedModel as modelFor, type Usage } from "@warmline/models"
 export type { SessionId } from "@warmline/store"
 export { type MemoryStoreOptions, memoryStore, type Store, sharedId } from "@warmline/store"

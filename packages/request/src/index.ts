@@ -33,4 +33,14 @@ export {
   type WritableRequest,
 } from "./provider.ts"
 export { allText, canonical, keyOrder, snapshot, unchanged } from "./snapshot.ts"
-export { inputTokens, type Tokens, tokens, usageFromParts, usageFromTotal } from "./usage.ts"
+export {
+  billingIfAny,
+  dollars,
+  inputTokens,
+  type StatedCost,
+  statedUsdOf,
+  type Tokens,
+  tokens,
+  usageFromParts,
+  usageFromTotal,
+} from "./usage.ts"

@@ -1,4 +1,4 @@
-import type { Model, ModelOverrides, Ttl, Usage } from "@warmline/models"
+import type { Billing, ExtraPass, Model, ModelOverrides, Ttl, Usage } from "@warmline/models"
 import type { ParsedRequest, PlannedRequest, ProviderName } from "./parsed-request.ts"
 
 /** A JSON object of which nothing is known yet. */
@@ -14,8 +14,11 @@ export interface Outcome {
   /** When the response began, in epoch milliseconds. It tells a parallel start from a repeat. */
   readonly answered?: number | undefined
   readonly usage: Usage
-  /** The usage of further passes that the provider billed apart, such as a compaction. */
-  readonly extra?: readonly Usage[] | undefined
+  /** Further passes that the provider billed apart, such as a compaction or an advisor's answer. */
+  readonly extra?: readonly ExtraPass[] | undefined
+  /** The model that answered in place of the one that was asked. `usage` is that model's. */
+  readonly fallbackModel?: string | undefined
+  readonly billing?: Billing | undefined
   /** The server did not say how much it read from its cache, so no miss can be told. */
   readonly blind?: true | undefined
   /** How long the response says that its entries live, in milliseconds. */

@@ -1,5 +1,5 @@
 import type { Break, Report } from "@warmline/audit"
-import { auditRecords, RequestLogReader } from "@warmline/audit"
+import { auditRecords, ExchangeReader } from "@warmline/audit"
 import { buildPrompt, type Prompt, type PromptInput } from "@warmline/layout"
 import type { Simulator } from "./simulator/types.ts"
 
@@ -48,7 +48,7 @@ function auditSimulator({ calls, totals }: Simulator): Report {
   if (calls.some(({ api }) => api === "converse" || api === "gemini")) {
     throw new Error("Converse and Gemini requests cannot be audited from a log. Pass `await registry.audit()` instead.")
   }
-  const reader = new RequestLogReader()
+  const reader = new ExchangeReader()
   const records = calls.flatMap(({ request, response, betas, time }) => {
     const record = reader.read({ request: { ...request, betas }, response }, () => {})
     return record ? [{ ...record, time }] : []

@@ -11,10 +11,11 @@ import {
   usd,
 } from "@warmline/audit"
 import type { Command } from "commander"
-import { readLogs, Status } from "../audit/files.ts"
+import { readAgentLogs, readLogs } from "../audit/files.ts"
 import { type Limit, parseLimit, parseSince, parseTop } from "../audit/options.ts"
 import { pageFile, reportPage } from "../audit/page.ts"
 import { Timeline } from "../audit/page-timeline.ts"
+import { Status } from "../audit/status.ts"
 import { checkOutput, writeOutput } from "../output-file.ts"
 
 interface Options {
@@ -43,14 +44,14 @@ async function run(paths: readonly string[], options: Options, timeline: Timelin
     since: options.since,
     prefix: options.prefix,
     onCall: timeline && ((record, verdict) => timeline.add(record, verdict)),
-    onProblem({ file, line, message }) {
-      if (problems++ < problemsShown) status.say(printable(`${file}:${line}: ${message}`))
+    onProblem({ file, line, item, message }) {
+      const place = `${file}:${line}${item === undefined ? "" : `#${item}`}`
+      if (problems++ < problemsShown) status.say(printable(`${place}: ${message}`))
     },
   })
   try {
-    await readLogs(audit, paths, status, (path) =>
-      status.say(printable(`${path}: skipped: not a log that warmline reads`)),
-    )
+    if (paths.length === 0 && options.store === undefined) await readAgentLogs(audit, status)
+    else await readLogs(audit, paths, status)
     if (options.store !== undefined) {
       const { readStore } = await import("../audit/stored.ts")
       stores.push(await readStore(audit.flush(), options.store, options.registry, options.prefix))
@@ -86,7 +87,7 @@ function checkWaste({ priced, costUsd, wasteUsd }: Report, { amount, relative }:
 
 export function define(command: Command): void {
   command
-    .argument("[paths...]", "files, folders of .jsonl files, or - for standard input")
+    .argument("[paths...]", "files, folders, or - for standard input (default: your coding agents' logs)")
     .option("--store <url>", "read a store's records: a SQLite file, or a redis:// or rediss:// URL")
     .option("--registry <name>", "the registry's name, if the store has several")
     .option("--prefix <part...>", "only the sessions whose id starts with these parts")
@@ -100,13 +101,10 @@ export function define(command: Command): void {
       parseLimit,
     )
     .option("--top <n>", "how many rows each table shows", parseTop, 20)
-    .option("--text", "quote the prompt text that differed, from request logs in files")
+    .option("--text", "quote the prompt text that differed, from files that hold whole requests")
     .addHelpText("after", `\n${acceptedLogs}`)
     .action(async (paths: string[], options: Options) => {
       if (options.html !== undefined) checkOutput(options.html, pageFile)
-      if (paths.length === 0 && options.store === undefined) {
-        throw new Error("Give files, folders, - for standard input, or --store <url>.")
-      }
       if (paths.some((path) => /^\w+:\/\//.test(path))) throw new Error("Give a store's URL with --store.")
       const timeline = options.html === undefined ? undefined : new Timeline()
       const report = await run(paths, options, timeline)

@@ -9,7 +9,7 @@ async function readRequest(file: string): Promise<DigestedRequest> {
   try {
     const body: unknown = JSON.parse(text)
     if (!isFields(body)) throw new Error("it is not a JSON object")
-    return digestBody("request" in body ? requestOf(body) : body)
+    return digestBody(requestOf({ request: body.request }) ?? body)
   } catch (error) {
     const accepted = "Give a UTF-8 file with one Anthropic or OpenAI request body, or one line of a request log."
     throw new Error(`Cannot read ${file} as a request: ${(error as Error).message}\n${accepted}`)

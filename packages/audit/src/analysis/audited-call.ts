@@ -123,7 +123,9 @@ export function tokensCachedBy(call: AuditedCall, previous: AuditedCall | undefi
 }
 
 export function lifetimeOf(call: AuditedCall, previous: AuditedCall | undefined): number {
-  const stated = call.request?.lifetime ?? call.retention
+  // Older records give five minutes for OpenAI's models whatever they keep. If that is so, the response says it too.
+  const isGuess = call.provider === "openai" && call.request?.lifetime === ttlMillis["5m"] && !call.request.markersOnly
+  const stated = (isGuess ? undefined : call.request?.lifetime) ?? call.retention
   if (stated !== undefined) return stated
   if (!call.cacheRules.usesMarkers) return call.cacheRules.lifetime(call.modelInfo)
   // A read renews an entry for the lifetime that it was written with.

@@ -1,5 +1,4 @@
-import type { Model } from "@warmline/models"
-import { costUsd, type ModelOverrides, modelFor, type Usage } from "@warmline/models"
+import { type BilledCall, type ModelOverrides, PriceList, type Usage } from "@warmline/models"
 import { cacheRulesOf } from "@warmline/providers"
 import type { AuditRecord, CallRecord } from "../records/record.ts"
 import type { TurnRecord } from "../records/turn-record.ts"
@@ -64,7 +63,7 @@ function comparedCallOf({ number, id, time, model, conversation }: AuditedCall):
 export class Auditor {
   readonly #options: AuditorOptions
   readonly #since: number
-  readonly #models = new Map<string, Model>()
+  readonly #prices: PriceList
   readonly #predecessors = new Predecessors()
   readonly #starts = new ConversationStarts()
   readonly #sections = new SectionTotals()
@@ -88,6 +87,7 @@ export class Auditor {
 
   constructor(options: AuditorOptions = {}) {
     this.#options = options
+    this.#prices = new PriceList(options.models)
     this.#since = Number(options.since ?? Number.NEGATIVE_INFINITY)
     if (Number.isNaN(this.#since)) throw new RangeError("`since` must be a Date or a time in epoch milliseconds.")
   }
@@ -118,7 +118,9 @@ export class Auditor {
   repeat(record: CallRecord, moreOutput: number): void {
     const { call } = this.#call(record, false)
     const usage = { uncached: 0, written: 0, read: 0, output: moreOutput }
-    if (moreOutput > 0 && this.isInPeriod(record.time)) this.#spend(call, usage)
+    if (moreOutput === 0 || !this.isInPeriod(record.time)) return
+    const { tier, regional } = record.billing ?? {}
+    this.#spend(call, { model: call.model, time: call.time, usage, billing: { tier, regional } })
   }
 
   isInPeriod(time: number | undefined): boolean {
@@ -243,13 +245,16 @@ export class Auditor {
       id: record.id,
       answered: record.answered,
       extra: record.extra,
+      billing: record.billing,
+      prices: record.prices,
+      hint: record.hint,
       blind: record.blind,
       retention: record.retention,
       diagnosis: record.diagnosis,
       server: record.server,
       sessionKey,
       cacheRules,
-      modelInfo: this.#model(record.model || (named?.model ?? "")),
+      modelInfo: this.#prices.modelOf(record, record.model || (named?.model ?? "")),
       usage: usageOf(record),
       request: request && {
         settings: request.settings,
@@ -279,8 +284,7 @@ export class Auditor {
   }
 
   #count(call: AuditedCall, previous: AuditedCall | undefined, loss: Loss | undefined): number | null {
-    let cost = this.#spend(call, call.usage)
-    for (const usage of call.extra ?? []) cost = addUsd(cost, this.#spend(call, usage))
+    const cost = this.#spend(call, call)
     call.number = ++this.#calls
     this.#totals.addCalls(call, 1, cost !== null)
     this.#totals.addWaste(call, this.#deadText.add(call), 0)
@@ -323,20 +327,14 @@ export class Auditor {
     return found
   }
 
-  #spend(call: AuditedCall, usage: Usage): number | null {
-    const cost = costUsd(call.modelInfo, usage)
-    if (cost === null) this.#unpriced.add(call.model)
-    this.#totals.addUsage(call, usage, cost)
+  /** Gives null if a part of the cost has no price. The other parts still count in the totals. */
+  #spend(call: AuditedCall, billed: BilledCall): number | null {
+    const { usd, unpricedModels } = this.#prices.costOf(billed)
+    for (const model of unpricedModels) this.#unpriced.add(model)
+    this.#totals.addUsage(call, billed.usage, usd)
+    for (const pass of billed.extra ?? []) this.#totals.addUsage(call, pass, 0)
+    const cost = unpricedModels.length > 0 ? null : usd
     this.#cost = addUsd(this.#cost, cost)
     return cost
-  }
-
-  #model(id: string): Model {
-    let model = this.#models.get(id)
-    if (!model) {
-      model = modelFor(id, this.#options.models)
-      this.#models.set(id, model)
-    }
-    return model
   }
 }

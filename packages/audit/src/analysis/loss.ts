@@ -95,6 +95,8 @@ function unchangedMiss({ call: earlier, joinsAt, how }: Predecessor, call: Audit
   }
   const diagnosed = diagnoses.find(([pattern]) => pattern.test(call.diagnosis ?? ""))
   if (diagnosed) return { cause: diagnosed[1] }
+  if (call.hint === "thinking-level") return { cause: "settings", at: { area: "settings", name: "thinking level" } }
+  if (call.hint === "thinking-dropped") return { cause: "history", change: "thinking" }
   const added = messagesBackFrom(call.lastMessage, joinsAt ? (call.lastMessage?.index ?? 0) - joinsAt.index : 0)
   if (call.lastMessage && !added.some(({ role }) => role === "assistant") && startedTogether(earlier, call))
     return { cause: "parallel-start" }

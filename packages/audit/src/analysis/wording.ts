@@ -139,13 +139,14 @@ function summaryOf({ cause, section, at, change, event, idleMs, rewriteCause }: 
   if (cause === "lookback") return "the previous entry is out of the markers' reach"
   if (cause === "parallel-start") return "started together with a request for the same prefix"
   if (cause === "unknown") return "no visible cause"
+  if (change === "thinking" && !at) return "thinking was dropped after a typed message"
   if (!at) return `${cause} changed, says the provider`
   if (change === "dropped") return "oldest messages dropped"
   if (change === "thinking") return `thinking blocks changed in ${describePlace(at)}`
   return cause === "model" ? `model changed to ${at.name}` : `${describePlace(at)} ${verb}`
 }
 
-function fixFor({ cause, change, only, suspect, rewriteCause }: Reason, app: AppBehaviour): string {
+function fixFor({ cause, at, change, only, suspect, rewriteCause }: Reason, app: AppBehaviour): string {
   if (rewriteCause) return rewriteFixes[rewriteCause]
   if (cause === "section" && app.previousPurpose === "pre-warm")
     return "Pre-warm after the section has its value, and with the context that the conversation will have."
@@ -158,6 +159,8 @@ function fixFor({ cause, change, only, suspect, rewriteCause }: Reason, app: App
     return "This trim was a large step, which is the cheap way. Only a higher limit on the history would make it rarer."
   if (change === "dropped")
     return "Trim the history seldom and in large steps, since every trim rewrites all that is left."
+  if (change === "thinking" && !at)
+    return "This model drops its earlier thinking at each typed message. Use one that keeps it, or think less in long tool loops."
   if (change === "thinking")
     return "Send thinking blocks back as they came, and keep the prefix that they are bound to."
   if (suspect)

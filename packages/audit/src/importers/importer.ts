@@ -1,10 +1,11 @@
 import type { Fields } from "@warmline/request"
 import type { AuditRecord, CallRecord } from "../records/record.ts"
+import type { Exchange } from "./exchange.ts"
 
 /** Where an entry stands in the logs. */
 export type Source = NonNullable<CallRecord["source"]>
 
-/** One log format. A log is a series of entries, each a JSON object. */
+/** One log format. A log is a series of entries, each a JSON object: a line, a document or an item of a list. */
 export interface Importer {
   /** The format's name, as reports show it. */
   readonly name: string
@@ -23,14 +24,14 @@ export interface EntryReader {
   endFile?(): void
 }
 
-/** Takes what a reader finds. */
+/** Takes what a reader finds. Calls that are given the same `key` count once, whichever files they are in. */
 export interface RecordSink {
   /** For a log that may be out of order. Records are sorted by time before they are judged. */
-  add(record: AuditRecord): void
-  /** For a log in which each call follows its predecessor. A call whose id has been seen before counts only once. */
-  addInOrder(record: CallRecord): void
-  /** Counts a call that has no usage, as a failed one has not. */
-  withoutUsage(): void
-  /** Reports a flaw in the current entry that did not stop it from being read. */
-  warn(message: string): void
+  add(record: AuditRecord, key?: string): void
+  /** For a log in which each call follows its predecessor. */
+  addInOrder(record: CallRecord, key: string | undefined): void
+  /** For a log that holds what was sent and received. Throws for a request that cannot be read. */
+  addExchange(exchange: Exchange, source: Source): void
+  /** Reads one of the many calls in an entry. If `read` throws, that call alone is reported and skipped. */
+  eachItem(items: unknown, source: Source, read: (item: Fields, source: Source) => void): void
 }

@@ -19,3 +19,9 @@ export function parseTime(value: unknown): number | undefined {
   if (/^\d+(\.\d+)?$/.test(text)) return parseTime(Number(text))
   return monthByName.test(text) ? valid(Date.parse(text)) : undefined
 }
+
+/** For a server's log, in which a time without a zone is in UTC and not in the reader's own zone. */
+export function parseUtcTime(value: unknown): number | undefined {
+  const hasNoZone = typeof value === "string" && /^\d{4}-\d\d-\d\d[T ][\d:.]+$/.test(value)
+  return parseTime(hasNoZone ? `${value}Z` : value)
+}

@@ -170,13 +170,15 @@ export function describeCall<Message, Tool>(sent: SentRequest<Message, Tool>): C
 }
 
 export function finishCall(draft: CallDraft, outcome: Outcome): CallRecord {
-  const { id, answered, usage, extra, blind, retention, diagnosis, server } = outcome
+  const { id, answered, usage, extra, fallbackModel, billing, blind, retention, diagnosis, server } = outcome
   return {
     ...draft,
+    ...(fallbackModel !== undefined && { model: fallbackModel }),
     ...(id !== undefined && { id }),
     ...(answered !== undefined && { answered }),
     usage,
     ...(extra && extra.length > 0 && { extra }),
+    ...(billing && { billing }),
     ...(blind && { blind }),
     ...(retention !== undefined && { retention }),
     ...(diagnosis && { diagnosis }),

@@ -1,7 +1,7 @@
 // Format 1 of the audit's records. Stores and files hold these bytes: a field may be added as optional, and none renamed.
 import * as Schema from "effect/Schema"
 
-const { String: Text, Finite, Boolean: Flag, Array: List, Struct, Literal, Literals, optional } = Schema
+const { String: Text, Finite, Boolean: Flag, Array: List, Struct, Literal, Literals, optional, optionalKey } = Schema
 const Count = Finite.check(Schema.isBetween({ minimum: 0, maximum: Number.MAX_SAFE_INTEGER }))
 const Present = optional(Literal(true))
 
@@ -20,7 +20,27 @@ const Usage = Struct({
   written: Count,
   read: Count,
   output: Count,
-  writtenLong: Schema.optionalKey(Count),
+  writtenLong: optionalKey(Count),
+})
+
+const Billing = Struct({
+  passes: optional(List(Usage)),
+  tier: optional(Text),
+  regional: Present,
+  webSearches: optional(Count),
+  statedUsd: optional(Count),
+})
+
+const perMillionTokens = { input: Count, output: Count }
+
+/** The fields mean what they do in `Model`. */
+const GivenRates = Struct({
+  price: optionalKey(
+    Schema.NullOr(Struct({ ...perMillionTokens, long: optionalKey(Struct({ ...perMillionTokens, above: Count })) })),
+  ),
+  read: optionalKey(Count),
+  write: optionalKey(Count),
+  writeLong: optionalKey(Count),
 })
 
 /** The lines of a text, in groups of `span`. Each group is four characters: three of hash and one of size. */
@@ -100,7 +120,8 @@ const outcome = {
   id: optional(Text),
   answered: optional(Finite),
   usage: Usage,
-  extra: optional(List(Usage)),
+  extra: optional(List(Struct({ ...Usage.fields, model: optional(Text) }))),
+  billing: optional(Billing),
   blind: Present,
   retention: optional(Count),
   diagnosis: optional(Text),
@@ -121,8 +142,15 @@ export const Call = Struct({
   request: optional(Request),
   delivery: optional(StoredDelivery),
   reset: optional(Reset),
-  /** The log line that it was read from. */
-  source: optional(Struct({ file: Text, line: Count })),
+  /**
+   * What a log without requests shows to have happened since the call before: the thinking level changed, or the user
+   * typed a message after the model had thought, which makes many models drop that thinking.
+   */
+  hint: optional(Literals(["thinking-level", "thinking-dropped"])),
+  /** The prices that the app had given for the call's models, by model id. */
+  prices: optional(Schema.Record(Text, GivenRates)),
+  /** The log line that it was read from. `item` counts from 1 where a line or a document holds many entries. */
+  source: optional(Struct({ file: Text, line: Count, item: optional(Count) })),
   ...outcome,
 })
 

@@ -51,7 +51,7 @@ export function worstFirst<Item extends Pick<Break, "costUsd" | "lostTokens">>(i
 export function breakLists(report: ShownReport): [BreakList, BreakList] {
   const nameOf = shortFileNames(report)
   const place = (source: Break["source"], call: number | undefined): string => {
-    if (source) return `${nameOf(source.file)}:${source.line}`
+    if (source) return `${nameOf(source.file)}:${source.line}${source.item === undefined ? "" : `#${source.item}`}`
     return call === undefined ? "an earlier call" : `call ${call}`
   }
   const comparison = ({ comparedCall, comparedWith, conversation, model }: Break): string => {

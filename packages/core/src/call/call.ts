@@ -2,7 +2,7 @@ import { finishCall } from "@warmline/audit"
 import { attempt, type InvalidInputError } from "@warmline/errors"
 import type { Present } from "@warmline/ledger"
 import { type CheckpointItem, replyItem } from "@warmline/ledger"
-import { modelFor } from "@warmline/models"
+import { modelFor, PriceList } from "@warmline/models"
 import { type CallProvider, digestItem, type Outcome } from "@warmline/request"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -17,6 +17,7 @@ import { Settings } from "../registry/settings.ts"
 import { StoreClient } from "../registry/store-client.ts"
 import type { SessionRef } from "../session/session-id.ts"
 import { AuditLog } from "../telemetry/audit-log.ts"
+import { pricesLoaded } from "../telemetry/prices-loaded.ts"
 import { CallState } from "./call-state.ts"
 import { type ComposedCall, compose } from "./compose.ts"
 import { changeDescriber } from "./describe-change.ts"
@@ -52,6 +53,7 @@ const make = Effect.gen(function* () {
   const keepAlives = yield* KeepAlives
   const auditLog = yield* AuditLog
   const state = yield* CallState
+  const prices = new PriceList(models)
   const describe = changeDescriber(yield* Catalog, onError)
 
   const begin = Effect.fnUntraced(function* <Request, Response, Message, Tool>(
@@ -100,12 +102,14 @@ const make = Effect.gen(function* () {
 
     let receipt: Receipt | undefined
     const settle = Effect.fnUntraced(function* (response: Response): Effect.fn.Return<Receipt | undefined> {
+      yield* pricesLoaded
       const parsed = provider.parseResponse(response, request)
       if (receipt || !parsed) return parsed && receipt
       const outcome = { ...parsed.outcome, answered: namespace.now() }
-      receipt = { ...handling, model: request.model, ...billOf(model, outcome) }
+      const record = finishCall(draft, outcome)
+      receipt = { ...handling, model: request.model, ...billOf(prices, record) }
       if (purpose === "count") return receipt
-      if (!lifecycle.isClosed()) auditLog.add(cached, finishCall(draft, outcome))
+      if (!lifecycle.isClosed()) auditLog.add(cached, record)
       if (!lifecycle.isClosed() && parsed.reply && !purpose) {
         const reply = digestItem(request.format.neutralMessage, parsed.reply, digests.messages[decision.length - 1])
         for (const error of yield* write([replyItem(checkpoint.id, reply)])) onError(error)

@@ -1,7 +1,5 @@
 import type { ComputeError, StoreError } from "@warmline/errors"
-import type { Model } from "@warmline/models"
-import { costUsd, type Ttl, type Usage } from "@warmline/models"
-import type { Outcome } from "@warmline/request"
+import type { BilledCall, PriceList, Ttl, Usage } from "@warmline/models"
 
 /** What warmline did to a request. The lists hold section names. */
 export interface Handling {
@@ -22,15 +20,16 @@ export interface Handling {
 
 export interface Receipt extends Handling {
   readonly model: string
-  /** A compaction that the server billed apart is included. */
+  /** What the server billed apart, such as a compaction or an advisor's answer, is included. */
   readonly usage: Usage
-  /** Null if the model has no known price. */
+  /** Null if a model that had a part in the call has no known price. */
   readonly costUsd: number | null
 }
 
-export function billOf(model: Model, { usage, extra = [] }: Outcome): Pick<Receipt, "usage" | "costUsd"> {
-  const passes = [usage, ...extra]
-  const total = (amount: (pass: Usage) => number | null | undefined): number =>
+export function billOf(prices: PriceList, call: BilledCall): Pick<Receipt, "usage" | "costUsd"> {
+  const { usd, unpricedModels } = prices.costOf(call)
+  const passes = [call.usage, ...(call.extra ?? [])]
+  const total = (amount: (pass: Usage) => number | undefined): number =>
     passes.reduce((sum, pass) => sum + (amount(pass) ?? 0), 0)
   return {
     usage: {
@@ -40,7 +39,7 @@ export function billOf(model: Model, { usage, extra = [] }: Outcome): Pick<Recei
       read: total((pass) => pass.read),
       output: total((pass) => pass.output),
     },
-    costUsd: model.price && total((pass) => costUsd(model, pass)),
+    costUsd: unpricedModels.length > 0 ? null : usd,
   }
 }
 

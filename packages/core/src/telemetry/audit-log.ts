@@ -1,5 +1,6 @@
 import { Auditor, type AuditRecord, auditStoredSessions, type Report, type TurnRecord } from "@warmline/audit"
 import type { StoreError } from "@warmline/errors"
+import { givenPrices } from "@warmline/models"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -11,6 +12,7 @@ import { deliver } from "../registry/deliver.ts"
 import { Settings } from "../registry/settings.ts"
 import { StoreClient } from "../registry/store-client.ts"
 import { type CachedSession, SessionCache } from "../session/session-cache.ts"
+import { pricesLoaded } from "./prices-loaded.ts"
 import { stateOf } from "./section-state.ts"
 import { Telemetry } from "./telemetry.ts"
 
@@ -89,7 +91,10 @@ const make = Effect.gen(function* () {
   sessionCache.onDrop(enqueueUnchanged)
 
   /** Without a session to keep it in, a record only reaches the listeners. */
-  const add = (cached: CachedSession | undefined, record: AuditRecord): void => {
+  const add = (cached: CachedSession | undefined, made: AuditRecord): void => {
+    // Whoever reads the store later does not have the registry's options.
+    const prices = made.kind === "call" ? givenPrices(made, models) : undefined
+    const record = prices ? { ...made, prices } : made
     if (!cached) {
       tellListeners(record)
       return
@@ -142,6 +147,7 @@ const make = Effect.gen(function* () {
     filters: Report["filters"] = {},
   ): Effect.fn.Return<Report, StoreError> {
     yield* flush
+    yield* pricesLoaded
     const read = (key: string) => client.callBulk((store, namespace) => store.records(namespace, key))
     const auditor = new Auditor({ models, ...filters })
     yield* auditStoredSessions(auditor, { keys: yield* findKeys, read })

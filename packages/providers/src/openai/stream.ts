@@ -34,7 +34,7 @@ interface Delta extends Texts, Blocks {
   readonly tool_calls?: ReadonlyArray<{ index: number; id?: string; function?: Partial<ToolCall["function"]> }> | null
 }
 
-interface StreamEvent extends Pick<OpenAIResponse, "id" | "model" | "usage"> {
+interface StreamEvent extends Pick<OpenAIResponse, "id" | "model" | "usage" | "service_tier" | "timings"> {
   readonly type?: string
   readonly response?: OpenAIResponse
   readonly item?: OpenAIItem
@@ -82,8 +82,15 @@ export class OpenAIStream implements StreamReader<OpenAIResponse> {
     else if (event.choices) this.#chunk(event)
   }
 
-  #chunk({ id, model, usage, choices = [] }: StreamEvent): void {
-    this.#reply = { ...this.#reply, ...(id && { id }), ...(model && { model }), ...(usage && { usage }) }
+  #chunk({ id, model, usage, service_tier, timings, choices = [] }: StreamEvent): void {
+    this.#reply = {
+      ...this.#reply,
+      ...(id && { id }),
+      ...(model && { model }),
+      ...(usage && { usage }),
+      ...(service_tier && { service_tier }),
+      ...(timings && { timings }),
+    }
     this.#chat ??= { content: null, refusal: null }
     const { delta, finish_reason } = choices.find(({ index }) => !index) ?? {}
     if (finish_reason) this.#ended = true
