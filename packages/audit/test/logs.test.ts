@@ -121,6 +121,23 @@ describe("request logs", () => {
     expect(causes(await auditFiles({ log: log({ cached_tokens: 0 }) }))).toEqual(["unknown"])
   })
 
+  test("an older record's five minutes do not expire an entry that OpenAI keeps for a day", async () => {
+    const records = []
+    const log = (prompt_cache_retention) =>
+      calls.slice(0, 2).map(({ request: { messages } }, index) => ({
+        request: { model: "gpt-5.5", messages },
+        response: {
+          prompt_cache_retention,
+          usage: { prompt_tokens: 5000, prompt_tokens_details: { cached_tokens: 0 } },
+        },
+        time: 1.8e9 + index * 3600,
+      }))
+    await auditFiles({ log: log(undefined) }, { onCall: (record) => records.push(record) })
+    const older = records.map((record) => ({ ...record, request: { ...record.request, lifetime: 300_000 } }))
+    expect(causes(await auditFiles({ older }))).toEqual(["unknown"])
+    expect(causes(await auditFiles({ log: log("in_memory") }))).toEqual(["expired"])
+  })
+
   test("counts in quotes are read as numbers", async () => {
     const quoted = calls.map((call) => JSON.stringify(call).replace(/_tokens":(\d+)/g, '_tokens":"$1"'))
     expect((await auditFiles({ log: quoted })).report).toEqual((await auditFiles({ log: calls })).report)

@@ -1,1 +1,8 @@
-export { cacheRulesOf, foldAnyStream, parseAnyResponse, providerNamed, providerOfRequest } from "./providers.ts"
+export {
+  cacheRulesOf,
+  foldAnyStream,
+  parseAnyResponse,
+  providerNamed,
+  providerNameOfModel,
+  providerOfRequest,
+} from "./providers.ts"

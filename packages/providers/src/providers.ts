@@ -1,3 +1,4 @@
+import { lineageOf } from "@warmline/models"
 import {
   bestEffortCache,
   type CacheRules,
@@ -27,6 +28,13 @@ export function providerNamed(name: string, request: Fields = {}): Provider | un
 
 export function providerOfRequest(body: Fields): Provider | undefined {
   return providers.find((provider) => provider.ownsRequest(body))
+}
+
+const makers: Readonly<Record<string, ProviderName>> = { claude: anthropic.name, gpt: openai.name, gemini: gemini.name }
+
+/** Whose cache rules hold where only the model is known. Through a gateway too, they are its maker's. */
+export function providerNameOfModel(model: string): ProviderName {
+  return makers[lineageOf(model).family] ?? "other"
 }
 
 export function cacheRulesOf(name: ProviderName): CacheRules {

@@ -123,8 +123,8 @@ export function tokensCachedBy(call: AuditedCall, previous: AuditedCall | undefi
 }
 
 export function lifetimeOf(call: AuditedCall, previous: AuditedCall | undefined): number {
-  // Older records give five minutes for OpenAI's models whatever they keep. If that is so, the response says it too.
-  const isGuess = call.provider === "openai" && call.request?.lifetime === ttlMillis["5m"] && !call.request.markersOnly
+  // Older records give five minutes for models that keep entries far longer. Where it is true, the response says so too.
+  const isGuess = call.modelInfo.retention !== undefined && call.request?.lifetime === ttlMillis["5m"]
   const stated = (isGuess ? undefined : call.request?.lifetime) ?? call.retention
   if (stated !== undefined) return stated
   if (!call.cacheRules.usesMarkers) return call.cacheRules.lifetime(call.modelInfo)

@@ -1,4 +1,5 @@
 import { lineageOf, type Usage } from "@warmline/models"
+import { providerNameOfModel } from "@warmline/providers"
 import { dollars, type ProviderName } from "@warmline/request"
 import type { CallRecord } from "../records/record.ts"
 import type { Source } from "./importer.ts"
@@ -21,13 +22,6 @@ export interface LoggedCall {
 
 /** A record that its reader is still completing. */
 export type OpenRecord = { -readonly [Key in keyof CallRecord]: CallRecord[Key] }
-
-/** Agents reach a model through many gateways, and it is the model's maker whose cache rules hold. */
-function providerOfModel(model: string): ProviderName {
-  if (/claude|^(?:opus|sonnet|haiku)/.test(model)) return "anthropic"
-  if (model.includes("gemini")) return "gemini"
-  return /(?:^|\/)(?:gpt-\d|o\d|codex)/.test(model) ? "openai" : "other"
-}
 
 /** Claude keeps earlier turns' thinking from Opus 4.5, Sonnet 4.6 and Haiku 5 on. */
 function dropsThinking(model: string): boolean {
@@ -67,7 +61,7 @@ export class Conversation {
   }
 
   record({ model = "", usage, time, source, id, continues, cost, blind }: LoggedCall): OpenRecord {
-    if (model !== this.#model) [this.#model, this.#provider] = [model, providerOfModel(model)]
+    if (model !== this.#model) [this.#model, this.#provider] = [model, providerNameOfModel(model)]
     const statedUsd = dollars(cost)
     const isNewLevel = this.thinkingLevel !== this.#levelOfLastCall
     const record: OpenRecord = {

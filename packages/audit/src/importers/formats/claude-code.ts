@@ -116,7 +116,7 @@ class TranscriptReader implements EntryReader {
       const time = parseTime(agent.askedAt) ?? parseTime(entry.timestamp)
       const model = textOf(message.model)
       record = agent.conversation.record({ model, usage: outcome.usage, time, source, id, continues: position.reply })
-      if (model === undefined) record.provider = "anthropic"
+      if (model === undefined) record.provider = anthropic.name
       this.#held.push(record)
       agent.askedAt = undefined
     }

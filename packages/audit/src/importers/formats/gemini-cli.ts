@@ -4,6 +4,9 @@ import type { EntryReader, Importer, RecordSink, Source } from "../importer.ts"
 import { parseTime } from "../time.ts"
 import { fieldsOf, textOf } from "../values.ts"
 
+/** The type of the messages that a model wrote. */
+const replyType = "gemini"
+
 class ChatReader implements EntryReader {
   readonly #sink: RecordSink
   #conversation: Conversation | undefined
@@ -29,7 +32,7 @@ class ChatReader implements EntryReader {
   }
 
   #message(message: Fields, source: Source): void {
-    if (message.type !== "gemini") return
+    if (message.type !== replyType) return
     const counts = fieldsOf(message.tokens)
     const usage = usageFromTotal({
       input: tokens(counts.input) + tokens(counts.tool),
@@ -50,7 +53,7 @@ class ChatReader implements EntryReader {
 export const geminiCli: Importer = {
   name: "Gemini CLI",
   recognises: (entry) =>
-    entry.type === "gemini" ||
+    entry.type === replyType ||
     isFields(entry.$set) ||
     (entry.projectHash !== undefined && typeof entry.sessionId === "string"),
   createReader: (sink) => new ChatReader(sink),
