@@ -436,6 +436,9 @@ importers:
       '@warmline/models':
         specifier: workspace:*
         version: link:../models
+      '@warmline/providers':
+        specifier: workspace:*
+        version: link:../providers
       '@warmline/request':
         specifier: workspace:*
         version: link:../request
@@ -571,8 +574,6 @@ importers:
       redis:
         specifier: ^6.4.0
         version: 6.4.0(@opentelemetry/api@1.10.0)
-
-  packages/test-support: {}
 
   packages/testing:
     dependencies:

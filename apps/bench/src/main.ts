@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process"
 import { cpus } from "node:os"
 import { fileURLToPath } from "node:url"
 
-const all = ["memory", "stores", "adapters", "sections", "startup", "audit", "bill"]
+const all = ["memory", "stores", "adapters", "sections", "startup", "audit", "apps", "bill"]
 const known = [...all, "audit-store", "llama", "soak"]
 const asked = process.argv.slice(2)
 const unknown = asked.find((name) => !known.includes(name))

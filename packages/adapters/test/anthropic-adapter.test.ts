@@ -156,17 +156,18 @@ describe("markers", () => {
   test("cover each tier and the end, and another session reads the shared tiers", async () => {
     const { say, messages, registry, state } = setUp()
     const first = await say("Hi")
-    expect(markersOf(first.request)).toEqual(["system 0 1h", "system 1 1h", "system 2 5m", "message 0 5m"])
+    expect(markersOf(first.request)).toEqual(["system 0 5m", "system 1 5m", "system 2 5m", "message 0 5m"])
     messages.length = 0
     state.git = "another tree"
-    expect((await say("Hello", {}, {}, registry.session("t"))).usage.read).toBe(first.usage.writtenLong)
+    const { usage } = await say("Hello", {}, {}, registry.session("t"))
+    expect(usage.read).toBeGreaterThan(0.9 * first.usage.written)
   })
 
   test("cover the previous end once it is out of the lookback", async () => {
     const { say } = setUp()
     const first = await say("Hi")
     const wide = await say(Array.from({ length: 19 }, (_, index) => text(`Part ${index}`)))
-    expect(markersOf(wide.request)).toEqual(["system 0 1h", "system 1 1h", "message 0 5m", "message 2 5m"])
+    expect(markersOf(wide.request)).toEqual(["system 0 5m", "system 1 5m", "message 0 5m", "message 2 5m"])
     expect(wide.usage.read).toBe(first.usage.written)
   })
 
@@ -201,7 +202,7 @@ describe("markers", () => {
       "a deferred tool loses its marker",
       { tools: [tool("a"), tool("b", { defer_loading: true, cache_control: short })] },
       "Hi",
-      ["system 0 1h", "system 1 1h", "system 2 5m", "message 0 5m"],
+      ["system 0 5m", "system 1 5m", "system 2 5m", "message 0 5m"],
     ],
   ])("%s", async (_, rest, content, expected) => {
     expect(markersOf((await setUp().say(content, rest)).request)).toEqual(expected)

@@ -28,9 +28,16 @@ describe('ttl: "auto"', () => {
     return (await turn("new", [user("Hi")])).ttl
   }
 
-  test("starts chats short and agents long", async () => {
-    expect(markersOf((await setUp().say("Hi")).request).at(-1)).toBe("message 0 5m")
-    expect(markersOf((await setUp().say("Hi", agentTools)).request).at(-1)).toBe("message 0 1h")
+  test("buys no hour before the registry has seen a pause", async () => {
+    expect(markersOf((await setUp().say("Hi", agentTools)).request).join()).not.toContain("1h")
+  })
+
+  test("a new process starts with what the others have learned", async () => {
+    const registry = { store: memoryStore() }
+    const first = setUp({ registry })
+    await learn(first, {}, 8)
+    await first.registry.close()
+    expect(markersOf((await setUp({ registry }).say("Hi")).request).at(-1)).toBe("message 0 1h")
   })
 
   test("follows the pauses that the registry sees", async () => {
@@ -46,8 +53,7 @@ describe('ttl: "auto"', () => {
   })
 
   test("follows the model's prices", async () => {
-    const { say } = setUp({ registry: { models: { "claude-opus-5-5": { writeLong: 9 } } } })
-    expect(markersOf((await say("Hi", agentTools)).request).join()).not.toContain("1h")
+    expect(await learn(setUp({ registry: { models: { "claude-opus-5-5": { writeLong: 9 } } } }), {}, 8)).toBe("5m")
   })
 
   test("does not pay for an hour while the app's own prompt keeps changing", async () => {
@@ -57,10 +63,12 @@ describe('ttl: "auto"', () => {
   })
 
   test("never moves a live conversation, which would write it again", async () => {
-    const { say, state } = setUp()
+    const app = setUp()
+    const { say, state } = app
+    await learn(app, agentTools, 8)
     const first = await say("One", agentTools, { ttl: "5m" })
     await minutes(4)
-    expect((await say("Two", agentTools)).usage.read).toBe(first.usage.written)
+    expect((await say("Two", agentTools)).usage.read).toBe(first.usage.written + first.usage.read)
     await minutes(6)
     await say("Three", agentTools)
     expect(state.receipts.map(({ ttl }) => ttl)).toEqual(["5m", "5m", "1h"])

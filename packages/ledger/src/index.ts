@@ -1,8 +1,9 @@
+export { movedCheckpoints } from "./background-compaction.ts"
 export { type Decision, decide } from "./decide.ts"
+export { addCounts, type Counts } from "./habits.ts"
 export { insertNotes } from "./insert-notes.ts"
 export type {
   BaselineItem,
-  CacheState,
   CheckpointItem,
   LogItem,
   Note,
@@ -19,12 +20,16 @@ export {
   ToldValueSchema,
 } from "./items.ts"
 export { Ledger } from "./ledger.ts"
-export { chooseLifetimes, type Lifetimes, type Sizes, sessionKind } from "./lifetimes.ts"
+export { chooseLifetimes, type LifetimeInputs, type Lifetimes, renewalMargin, type Sizes } from "./lifetimes.ts"
+export { lineDiff } from "./line-diff.ts"
+export { staysPlain } from "./locate.ts"
 export { markRequest } from "./mark.ts"
-export { type LedgerMessage, original, replyItem, segmentsOf } from "./match.ts"
-export { Pauses, renewalMargin } from "./pauses.ts"
+export { original, replyItem, segmentsOf } from "./match.ts"
+export type { LedgerMessage, PlannerInput } from "./planner-input.ts"
+export type { CacheState } from "./planner-state.ts"
 export { conversationItems, itemsForFork, itemsToRetain } from "./retain.ts"
-export { type CurrentValue, holdsRevoked, type Present, type RewriteCause } from "./revoke.ts"
+export { type CurrentValue, holdsRevoked, type Present } from "./revoke.ts"
+export { type RewriteCause, rewriteCauses } from "./rewrite-cause.ts"
 export { type Declared, type Value, ValueSchema } from "./values.ts"
 export { itemOverhead, itemValues, textWeight, valueOverhead, valuesWeight } from "./weight.ts"
 export { type Describe, isBaseline } from "./wording.ts"

@@ -1,5 +1,5 @@
 import type { DigestedItem, MessageFormat } from "@warmline/request"
-import type { Decision } from "./decide.ts"
+import type { Decision, PlacedNote } from "./decide.ts"
 
 /** The history as it is to be sent, before markers. The three lists run in step. */
 export interface NotedHistory<Message> {
@@ -8,6 +8,8 @@ export interface NotedHistory<Message> {
   readonly sources: number[]
   /** The lookback positions up to the end of each. */
   readonly positions: number[]
+  /** The notes that are still to go after the app's message at index `source`, once the markers are in place. */
+  readonly uncached: { readonly source: number; readonly notes: readonly PlacedNote[] } | undefined
   /** How many messages lost their thinking. */
   readonly omitted: number
 }
@@ -17,6 +19,15 @@ const wellFormed = (text: string): string => text.toWellFormed()
 const escapedAsInFormat1 = (text: string): string =>
   text.replace(/<(?=\s*(?:\/\s*)?(?:system|context)-update(?![\w-]))/gi, "&lt;")
 
+/** What to send in place of `message` so that the note follows it. */
+export function withNote<Message, Tool>(
+  format: MessageFormat<Message, Tool>,
+  message: Message,
+  { role, text }: PlacedNote,
+): readonly Message[] {
+  return role === "system" ? [message, format.systemNote(text)] : format.withUserNote(message, text)
+}
+
 /** Puts the ledger's notes into a history, and takes out what would be refused. */
 export function insertNotes<Message, Tool>(
   format: MessageFormat<Message, Tool>,
@@ -24,7 +35,7 @@ export function insertNotes<Message, Tool>(
   digests: readonly DigestedItem[],
   { notes, thinkingFrom, escapedBefore }: Pick<Decision, "notes" | "thinkingFrom" | "escapedBefore">,
 ): NotedHistory<Message> {
-  const after = new Map<number, Array<Decision["notes"][number]>>()
+  const after = new Map<number, PlacedNote[]>()
   for (const note of notes) {
     let index = note.at - 1
     while (note.role === "user" && index > 0 && digests[index]?.role !== "user") index--
@@ -38,6 +49,7 @@ export function insertNotes<Message, Tool>(
   const positions: number[] = []
   let omitted = 0
   let shift = 0
+  let uncached: NotedHistory<Message>["uncached"]
   for (let index = 0; index < history.length; index++) {
     const facts = digests[index] as DigestedItem
     let message = history[index] as Message
@@ -55,12 +67,14 @@ export function insertNotes<Message, Tool>(
     positions.push(facts.positions + shift)
     const following = after.get(index)
     if (!following) continue
-    for (const { role, text } of following.sort((a, b) => Number(a.role === "system") - Number(b.role === "system"))) {
-      if (role === "system") messages.push(format.systemNote(text))
-      else messages.push(...format.withUserNote(messages.pop() as Message, text))
+    following.sort((a, b) => Number(a.role === "system") - Number(b.role === "system"))
+    const firstPassing = uncached ? -1 : following.findIndex(({ isPassing }) => isPassing)
+    if (firstPassing >= 0) uncached = { source: index, notes: following.splice(firstPassing) }
+    for (const note of following) {
+      messages.push(...withNote(format, messages.pop() as Message, note))
       sources[messages.length - 1] = index
       positions[messages.length - 1] = facts.positions + ++shift
     }
   }
-  return { messages, sources, positions, omitted }
+  return { messages, sources, positions, uncached, omitted }
 }

@@ -1,5 +1,7 @@
 import { tiers } from "@warmline/layout"
 import * as Schema from "effect/Schema"
+import { CacheStateSchema, SectionPaceSchema } from "./planner-state.ts"
+import { rewriteCauses } from "./rewrite-cause.ts"
 import { ValueSchema } from "./values.ts"
 
 // The items of a ledger. They are plain JSON, are never modified once made, and must stay readable by later releases.
@@ -9,6 +11,11 @@ export const ToldValueSchema = Schema.Struct({
   ...ValueSchema.fields,
   /** The digest of the `uses` values that it was computed for. Format 1 did not keep it. */
   inputs: Schema.optional(Schema.String),
+  /** In a note: why it was computed, and the length of its wording. */
+  why: Schema.optional(Schema.String),
+  chars: Schema.optional(Schema.Finite),
+  /** It was told as an edit, the nth since the section's text was last told whole. */
+  edits: Schema.optional(Schema.Finite),
 })
 export type ToldValue = typeof ToldValueSchema.Type
 
@@ -38,24 +45,12 @@ export const NoteSchema = Schema.Struct({
   role: Schema.Literals(["system", "user"]),
   text: Schema.String,
   values: Schema.Array(ToldValueSchema),
+  /** The number of the request that first held it. */
+  number: Schema.optional(Schema.Finite),
+  /** The cache entry that ends before it, which a request without it could read: its messages, and when it expires. */
+  entry: Schema.optional(Schema.Struct({ length: Schema.Finite, expires: Schema.Finite })),
 })
 export type Note = typeof NoteSchema.Type
-
-const TtlSchema = Schema.Literals(["5m", "1h"])
-
-/** What a request left in the provider's cache, for planning the next one's markers. */
-export const CacheStateSchema = Schema.Struct({
-  at: Schema.Finite,
-  model: Schema.String,
-  /** The `DigestedItem.prefix` of its last message. */
-  prefix: Schema.String,
-  ttl: TtlSchema,
-  /** The conversation's active period. It has not paused since it was last written whole: when that was, and of what kind it then was. */
-  spell: Schema.optional(Schema.Struct({ since: Schema.Finite, kind: Schema.String })),
-  /** The lifetimes asked for the global and the group block. */
-  shared: Schema.optional(Schema.Array(TtlSchema)),
-})
-export type CacheState = typeof CacheStateSchema.Type
 
 /** What one request told the model, as a step from the checkpoint that it continued. */
 export const CheckpointItemSchema = Schema.Struct({
@@ -65,12 +60,18 @@ export const CheckpointItemSchema = Schema.Struct({
   conversation: Schema.String,
   /** The digest of the history that was sent. */
   history: Schema.String,
+  /** Short digests of that history up to each message that was new, by which an edited history finds this checkpoint. */
+  trail: Schema.optional(Schema.String),
   /** The digest that its last message would have as a history of its own. Kept where thinking is bound. */
   lastMessage: Schema.optional(Schema.String),
   baseline: Schema.String,
   /** The checkpoint whose notes come before these. */
   parent: Schema.optional(Schema.String),
+  /** How many of the notes that the parent added are among those. Default: all. */
+  parentNotes: Schema.optional(Schema.Finite),
   notes: Schema.optional(Schema.Array(NoteSchema)),
+  /** The notes that came after the last marker, and that the next request need not hold. */
+  passing: Schema.optional(Schema.Array(NoteSchema)),
   /** Digests of what a reply's thinking is bound to besides the history: the system and tools, and the notes. */
   frame: Schema.String,
   noted: Schema.String,
@@ -80,6 +81,15 @@ export const CheckpointItemSchema = Schema.Struct({
   escapedBefore: Schema.optional(Schema.Finite),
   /** How often the session had been cleared. */
   clears: Schema.optional(Schema.Finite),
+  /** The conversation was refused once, and has the plainest form from then on. */
+  isPlain: Schema.optional(Schema.Literal(true)),
+  /** It stands for an earlier request, whose messages a compaction has moved. */
+  isMoved: Schema.optional(Schema.Literal(true)),
+  /** Why the request dropped earlier text, and the sections that forced it. */
+  cause: Schema.optional(Schema.Literals(rewriteCauses)),
+  rewritten: Schema.optional(Schema.Array(Schema.String)),
+  /** By section name, for those that have changed lately. */
+  paces: Schema.optional(Schema.Record(Schema.String, SectionPaceSchema)),
   cache: CacheStateSchema,
 })
 export type CheckpointItem = typeof CheckpointItemSchema.Type

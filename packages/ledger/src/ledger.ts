@@ -22,6 +22,9 @@ export interface Checkpoint {
   reply: ReplyItem | undefined
 }
 
+/** A chance match would cost some cache and nothing else, since every note is checked against the current values. */
+export const trailDigestLength = 8
+
 export function withNotes(
   before: NoteChain | undefined,
   added: readonly Note[],
@@ -58,13 +61,18 @@ export class Ledger {
   /** The checkpoint that was added last, and when the latest request left. */
   newest: Checkpoint | undefined
   latest = -Infinity
+  /** Some request was sent in the plainest form. */
+  hasPlain = false
   /** Items that were made here while the store was down. */
   unwritten: LogItem[] = []
   readonly #baselines = new Map<string, BaselineItem>()
   readonly #checkpoints = new Map<string, Checkpoint>()
   readonly #byHistory = new Map<string, Checkpoint[]>()
   readonly #byCompaction = new Map<string, Checkpoint>()
-  readonly #replies = new Set<string>()
+  readonly #byReply = new Map<string, Checkpoint>()
+  /** The latest checkpoint of each conversation, and the latest whose trail has each short digest. */
+  readonly #byConversation = new Map<string, Checkpoint>()
+  readonly #byTrail = new Map<string, Checkpoint>()
   /** Items by the id of another that they need and that has not come. */
   readonly #waiting = new Map<string, LogItem[]>()
 
@@ -84,8 +92,8 @@ export class Ledger {
 
   /** Forgets everything but these items. */
   keepOnly(items: readonly LogItem[]): void {
-    const indexes = [this.#baselines, this.#checkpoints, this.#byHistory, this.#byCompaction, this.#replies]
-    for (const index of [...indexes, this.#waiting]) index.clear()
+    const indexes = [this.#baselines, this.#checkpoints, this.#byHistory, this.#byCompaction, this.#byReply]
+    for (const index of [...indexes, this.#byConversation, this.#byTrail, this.#waiting]) index.clear()
     this.weight = 0
     this.newest = undefined
     for (const item of items) this.add(item)
@@ -112,9 +120,18 @@ export class Ledger {
     return this.#byCompaction.get(block)
   }
 
-  /** Whether any checkpoint has this reply. */
-  hasReply(reply: string): boolean {
-    return this.#replies.has(reply)
+  /** The latest checkpoint that has this reply. */
+  repliedWith(reply: string): Checkpoint | undefined {
+    return this.#byReply.get(reply)
+  }
+
+  latestIn(conversation: string): Checkpoint | undefined {
+    return this.#byConversation.get(conversation)
+  }
+
+  /** The latest checkpoint whose history is known to have begun with this one. */
+  through(history: string): Checkpoint | undefined {
+    return this.#byTrail.get(history.slice(0, trailDigestLength))
   }
 
   #has(item: LogItem): boolean {
@@ -130,18 +147,27 @@ export class Ledger {
       const checkpoint = this.#checkpoints.get(item.checkpoint)
       if (!checkpoint) return item.checkpoint
       checkpoint.reply = item
-      this.#replies.add(item.reply)
+      this.#byReply.set(item.reply, checkpoint)
       if (item.compaction) this.#byCompaction.set(item.compaction, checkpoint)
     } else {
       const baseline = this.#baselines.get(item.baseline)
       const parent = item.parent === undefined ? undefined : this.#checkpoints.get(item.parent)
       if (!baseline) return item.baseline
       if (item.parent !== undefined && !parent) return item.parent
-      const notes = withNotes(parent?.notes, item.notes ?? [], item.id)
+      let before = parent?.notes
+      const added = parent?.item.notes?.length ?? 0
+      for (let left = added - (item.parentNotes ?? added); left > 0; left--) before = before?.before
+      const notes = withNotes(before, item.notes ?? [], item.id)
       this.newest = { item, baseline, parent, notes, reply: undefined }
       this.#checkpoints.set(item.id, this.newest)
+      this.hasPlain ||= item.isPlain === true
       this.latest = Math.max(this.latest, item.cache.at)
       addTo(this.#byHistory, item.history, this.newest)
+      this.#byConversation.set(item.conversation, this.newest)
+      const { trail = "" } = item
+      for (let at = 0; at < trail.length; at += trailDigestLength) {
+        this.#byTrail.set(trail.slice(at, at + trailDigestLength), this.newest)
+      }
     }
     return undefined
   }

@@ -1,8 +1,13 @@
 import type { Tier } from "@warmline/layout"
-import type { Model } from "@warmline/models"
-import { estimateTokens, type Ttl, ttlMillis } from "@warmline/models"
-import type { CacheState } from "./items.ts"
-import { isPause, type Pauses, renewalMargin } from "./pauses.ts"
+import { estimateTokens, type Model, type Ttl, ttlMillis } from "@warmline/models"
+import { addCounts, type Counts, chanceOf, hit, trial } from "./habits.ts"
+import type { CacheState } from "./planner-state.ts"
+
+// A prefix is used for a period, which ends when it is left alone for five minutes. The hour pays where enough periods
+// are followed by a return within it. Until the registry has seen such returns, everything gets five minutes.
+
+/** A cache entry is renewed this long before it would expire. */
+export const renewalMargin = 30_000
 
 /** A request's size in characters. */
 export interface Sizes {
@@ -12,32 +17,36 @@ export interface Sizes {
   readonly all: number
 }
 
-export interface Circumstances {
-  readonly session: string
+export interface LifetimeInputs {
   readonly now: number
   readonly model: Model
-  /** What the conversation's previous request left in the cache, and whether this one starts with the same bytes. */
+  readonly sizes: Sizes
+  /** What the conversation's previous request left, if this one can read most of it. */
   readonly previous: CacheState | undefined
-  readonly intact: boolean
-  /** The tools or the system prompt are not those of the previous request. */
-  readonly reframed: boolean
+  /** That is still in the provider's cache. */
+  readonly isWarm: boolean
   /** The session has sent other histories. */
   readonly hasEarlierCalls: boolean
-  /** Digests of the prefixes that end with each shared block. */
-  readonly shared: Readonly<Partial<Record<Tier, string>>>
-  readonly sizes: Sizes
-  /** When a keep-alive last renewed what the previous request left. */
-  readonly renewed: number | undefined
+  /** The tools or the app's system prompt have just changed, and may do so again before anything reads them. */
+  readonly isUnsteady: boolean
+  /** The history is expected to be read again. */
+  readonly isReused: boolean
+  /** For each shared block, how long its prefix has gone unused. It is left out where that is unknown. */
+  readonly idle: Readonly<Partial<Record<Tier, number>>>
   /** Pauses will be bridged by renewals. */
-  readonly keepAlive: boolean
+  readonly isKeptAlive: boolean
 }
 
-export interface Lifetimes extends Pick<CacheState, "spell"> {
+export interface Lifetimes {
   readonly ttls: Readonly<Record<Tier, Ttl>>
+  /** The kind of period that the conversation is in. */
+  readonly period?: string | undefined
+  readonly learned?: Counts | undefined
 }
 
-/** What to expect before anything has been seen: the chance of a pause that only the long lifetime bridges. */
-const expected = { shared: 0.7, agent: 0.55, chat: 0.15 }
+const expected = { shared: 0.2, agent: 0.3, chat: 0.05 }
+
+const isPause = (gap: number): boolean => gap >= ttlMillis["5m"] && gap < ttlMillis["1h"]
 
 /**
  * The long lifetime costs its premium on every token now. The short one costs nothing now, and if a pause comes, the
@@ -57,38 +66,40 @@ export function sessionKind({ tools, all }: Sizes): "agent" | "chat" {
   return estimateTokens(tools) >= 4_000 || estimateTokens(all) >= 20_000 ? "agent" : "chat"
 }
 
-/** Chooses each tier's lifetime from the pauses seen so far and, unless `learn` is off, adds this request to them. */
-export function chooseLifetimes(pauses: Pauses, facts: Circumstances, learn: boolean): Lifetimes {
-  const { session, now, model, previous, intact, shared } = facts
-  const follow = (key: string, kind: string, gap: number | undefined): void => {
-    if (learn && (gap === undefined || !pauses.use(key, kind, now, gap))) pauses.begin(key, kind, now)
-  }
-  const tier = (name: Tier): Ttl => {
-    const key = shared[name]
-    if (key !== undefined) follow(key, name, pauses.idle(key, now))
-    return lifetimeFor(pauses.chance(name, expected.shared, now), model)
-  }
-  const family = sessionKind(facts.sizes)
-  const gap = previous ? now - previous.at : Infinity
-  if (facts.keepAlive) follow(session, `idle ${family}`, previous && gap)
-  // A prompt that has just changed may change again before anything reads it.
-  if (facts.reframed) return { ttls: { global: "5m", group: "5m", session: "5m" } }
+function sharedLifetime(counts: Counts, tier: Tier, { idle, model }: LifetimeInputs): [Ttl, Counts] {
+  const gap = idle[tier] ?? 0
+  const returned = isPause(gap) ? hit(tier) : {}
+  const chance = chanceOf(addCounts(counts, returned), tier, expected.shared, 3)
+  return [lifetimeFor(chance, model), addCounts(returned, gap >= ttlMillis["5m"] ? trial(counts, tier) : {})]
+}
 
-  const tiers = { global: tier("global"), group: tier("group") }
-  const spell = intact ? previous?.spell : undefined
-  const goesOn = spell && (!learn || pauses.use(`${session}${spell.since}`, spell.kind, now, gap))
+/** A period counts for its own kind, such as `agent/new`, and for its family, from which a rare kind takes after. */
+const withFamily = (period: string): string[] => [period.split("/")[0] as string, period]
+
+function historyLifetime(counts: Counts, inputs: LifetimeInputs): Omit<Lifetimes, "ttls"> & { readonly ttl: Ttl } {
+  const { now, model, previous, isWarm } = inputs
+  const gap = previous ? now - previous.at : Infinity
+  if (previous && gap < ttlMillis["5m"]) return { ttl: previous.ttl, period: previous.period }
+
+  const returned = addCounts(...(previous?.period && isPause(gap) ? withFamily(previous.period).map(hit) : []))
+  const family = sessionKind(inputs.sizes)
+  const start = isPause(gap) ? "paused" : previous ? "resumed" : inputs.hasEarlierCalls ? "changed" : "new"
+  const period = `${family}/${start}`
+  const known = addCounts(counts, returned)
+  const chance = chanceOf(known, period, chanceOf(known, family, expected[family], 2), 10)
+  const chosen = inputs.isKeptAlive && renewalsAreCheaper(model) ? "5m" : lifetimeFor(chance, model)
+  const learned = addCounts(returned, ...withFamily(period).map((kind) => trial(counts, kind)))
   // Changing the lifetime of a cached history would write all of it again, so the choice waits until it is cold.
-  if (previous && intact && now - (facts.renewed ?? previous.at) < ttlMillis[previous.ttl]) {
-    return { spell: goesOn ? spell : undefined, ttls: { ...tiers, session: previous.ttl } }
-  }
-  const paused = isPause(gap)
-  const start = intact ? "resumed" : facts.hasEarlierCalls ? "changed" : "new"
-  const size = Math.floor(Math.log(Math.max(facts.sizes.all, 1)) / Math.log(3))
-  const kind = paused ? `paused ${family}/${size}` : `${family}/${start}/${size}`
-  const chance = pauses.chance(kind, expected[family] + (paused ? 0.15 : 0), now)
-  if (learn) pauses.begin(`${session}${now}`, kind, now)
-  return {
-    spell: { kind, since: now },
-    ttls: { ...tiers, session: facts.keepAlive && renewalsAreCheaper(model) ? "5m" : lifetimeFor(chance, model) },
-  }
+  return { ttl: previous && isWarm ? previous.ttl : chosen, period, learned }
+}
+
+/** Chooses each tier's lifetime, and says what this request adds to the counts. */
+export function chooseLifetimes(counts: Counts, inputs: LifetimeInputs): Lifetimes {
+  if (inputs.isUnsteady) return { ttls: { global: "5m", group: "5m", session: "5m" } }
+  const [global, ofGlobal] = sharedLifetime(counts, "global", inputs)
+  const [group, ofGroup] = sharedLifetime(counts, "group", inputs)
+  const { ttl, period, learned } = inputs.isReused
+    ? historyLifetime(counts, inputs)
+    : ({ ttl: "5m" } as const as ReturnType<typeof historyLifetime>)
+  return { ttls: { global, group, session: ttl }, period, learned: addCounts(ofGlobal, ofGroup, learned) }
 }

@@ -2,7 +2,9 @@ import type { Tier } from "@warmline/layout"
 import { lookback, type Ttl } from "@warmline/models"
 import type { DigestedItem, Marker, ParsedRequest, PlannedRequest } from "@warmline/request"
 import type { NotedHistory } from "./insert-notes.ts"
+import { withNote } from "./insert-notes.ts"
 import { type Placed, planMarkers } from "./marker-slots.ts"
+import type { Reuse } from "./reuse.ts"
 
 interface Spot extends Placed {
   readonly area: Marker["area"] | "automatic"
@@ -16,9 +18,14 @@ export interface Marking<Message, Tool> {
   readonly history: readonly DigestedItem[]
   readonly blocks: ReadonlyArray<{ readonly tier: Tier; readonly text: string }>
   readonly noted: NotedHistory<Message>
-  /** How many of the app's messages to cache, and how many the previous request had. */
-  readonly length: number
-  readonly previousLength: number
+  /** How much of the app's history is worth writing to the cache. */
+  readonly reuse: Pick<Reuse, "length" | "fallback">
+  /** How many of its messages an earlier request may have left there. */
+  readonly readLength: number
+  /** How many are neither a prefill nor scoped to this turn. */
+  readonly stableLength: number
+  /** The session block is expected to be read again. */
+  readonly isSessionBlockReused: boolean
   /** The history is cached for as long as the session block. */
   readonly ttls: Readonly<Record<Tier, Ttl>>
 }
@@ -57,7 +64,9 @@ function ownSpots<Message, Tool>({ request, tools, history, noted }: Marking<Mes
 function wantedSpots<Message, Tool>(marking: Marking<Message, Tool>, offset: number): Spot[] {
   const { request, blocks, noted, ttls } = marking
   const endOf = (length: number): Spot[] => {
-    let index = noted.sources.findLastIndex((source) => source < length)
+    let index = noted.sources.findLastIndex(
+      (source) => source < length && source <= (noted.uncached?.source ?? Infinity),
+    )
     while (index >= 0 && !request.format.mark(noted.messages[index] as Message, "5m")) index--
     const position = offset + (noted.positions[index] ?? 0)
     return index < 0 ? [] : [{ area: "messages", index, position, ttl: ttls.session }]
@@ -67,11 +76,16 @@ function wantedSpots<Message, Tool>(marking: Marking<Message, Tool>, offset: num
     const index = request.system.length + at
     return at < 0 ? [] : [{ area: "system", index, position: request.tools.length + index + 1, ttl: ttls[name] }]
   }
-  const end = request.automatic ? [] : endOf(marking.length)
-  const previous = endOf(marking.previousLength)
+  const { reuse, readLength } = marking
+  // The provider's own marker is at the very end, which is not always where the next request will part.
+  const isCovered = request.automatic && !noted.uncached && reuse.length >= marking.stableLength
+  const end = isCovered ? [] : endOf(reuse.length)
+  const fallback = reuse.fallback && reuse.fallback >= readLength ? endOf(reuse.fallback) : []
   const last = end[0]?.position ?? offset + (noted.positions.at(-1) ?? 0)
-  const outOfReach = previous.filter(({ position }) => last - position >= (request.reach ?? lookback))
-  return [...end, ...outOfReach, ...tier("group"), ...tier("global"), ...tier("session")]
+  const nearest = fallback[0]?.position ?? last
+  const outOfReach = endOf(readLength).filter(({ position }) => nearest - position >= (request.reach ?? lookback))
+  const session = marking.isSessionBlockReused ? tier("session") : []
+  return [...end, ...outOfReach, ...fallback, ...tier("group"), ...tier("global"), ...session]
 }
 
 /** Plans the markers of the final request, the app's own included, and puts them in place. */
@@ -94,6 +108,15 @@ export function markRequest<Message, Tool>(
   for (const [index, ttls] of inMessages) messages[index] = format.remark(messages[index] as Message, ttls)
   for (const { area, index, ttl } of wanted) {
     if (ttl && area === "messages") messages[index] = format.mark(messages[index] as Message, ttl) as Message
+  }
+  if (noted.uncached) {
+    const { source, notes } = noted.uncached
+    let at = noted.sources.lastIndexOf(source)
+    for (const note of notes) {
+      const replacement = withNote(format, messages[at] as Message, note)
+      messages.splice(at, 1, ...replacement)
+      at += replacement.length - 1
+    }
   }
   const markers: Marker[] = []
   for (const { area, index, position, ttl } of [...own, ...wanted].sort((a, b) => a.position - b.position)) {

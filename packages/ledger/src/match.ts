@@ -1,9 +1,7 @@
-import type { DigestedItem } from "@warmline/request"
 import type { ReplyItem } from "./items.ts"
 import type { Checkpoint, Ledger } from "./ledger.ts"
-
-/** All that the ledger knows of a message. */
-export type LedgerMessage = Pick<DigestedItem, "role" | "history" | "thinking" | "compaction" | "noteSuffixes">
+import { trailDigestLength } from "./ledger.ts"
+import type { LedgerMessage } from "./planner-input.ts"
 
 /** A run of messages from one compaction block to the next. The provider reads only the last run. */
 export interface Segment {
@@ -41,7 +39,7 @@ export function presumedReplies(ledger: Ledger, history: readonly LedgerMessage[
   const id = replyId(reply)
   const candidates = ledger.at(segment.continues.item.history)
   // A reply that is known to come from another history says nothing of these calls.
-  if (ledger.hasReply(id) && segment.continues.reply?.reply !== id) return []
+  if (ledger.repliedWith(id) && segment.continues.reply?.reply !== id) return []
   return candidates
     .filter((candidate) => candidate.reply === undefined)
     .map(({ item }) => ({ type: "reply", id: `${item.id}/presumed`, checkpoint: item.id, reply: id, presumed: true }))
@@ -110,4 +108,28 @@ export function segmentsOf(ledger: Ledger, history: readonly LedgerMessage[], fi
     start = end
   }
   return segments
+}
+
+/** Of a long run of new messages, a trail has the first few and the last. */
+const trailed = { first: 8, last: 128 }
+
+/** See `CheckpointItem.trail`. It covers the messages from index `from` to before `end`. */
+export function trailOf(history: readonly LedgerMessage[], from: number, end: number): string {
+  const added = history.slice(from, end)
+  added.splice(trailed.first, added.length - trailed.first - trailed.last)
+  return added.map((message) => message.history.slice(0, trailDigestLength)).join("")
+}
+
+/** The latest request that began with more than `atLeast` of the first `end` messages, and how many it shares. */
+export function sharedStart(
+  ledger: Ledger,
+  history: readonly LedgerMessage[],
+  atLeast: number,
+  end: number,
+): [Checkpoint, number] | [] {
+  for (let shared = ledger.newest ? end : 0; shared > atLeast; shared--) {
+    const checkpoint = ledger.through((history[shared - 1] as LedgerMessage).history)
+    if (checkpoint) return [checkpoint, shared]
+  }
+  return []
 }

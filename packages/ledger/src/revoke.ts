@@ -1,5 +1,6 @@
 import type { ToldValue } from "./items.ts"
 import { type Checkpoint, listNotes } from "./ledger.ts"
+import type { RewriteCause } from "./rewrite-cause.ts"
 
 // Which text must not be sent again, whatever it costs to take it out.
 
@@ -64,19 +65,10 @@ export function revokedAmong(told: readonly ToldValue[], { item }: Checkpoint, p
 
 /** Whether anything that a checkpoint's request told must go for this cause. */
 export function holdsRevoked(checkpoint: Checkpoint, present: Present, cause?: RewriteCause): boolean {
-  const told = checkpoint.baseline.values.concat(listNotes(checkpoint.notes).flatMap(({ note }) => note.values))
+  const told = checkpoint.baseline.values.concat(
+    [...listNotes(checkpoint.notes).map(({ note }) => note), ...(checkpoint.item.passing ?? [])].flatMap(
+      ({ values }) => values,
+    ),
+  )
   return revokedAmong(told, checkpoint, present).some((revoked) => cause === undefined || revoked.cause === cause)
 }
-
-/**
- * Why a request dropped text that the conversation had been sent, by a new baseline or by cutting earlier notes.
- *
- * - `inputs`: the values of the section's `uses` changed.
- * - `removed`: the section was withdrawn or removed, or became null.
- * - `clear`: superseded text was dropped after `clear()`.
- * - `on-change`: the section says `onChange: "rewrite"`.
- * - `placement`: the section moved between the system prompt and user text.
- * - `outage`: the store was down, so text that might have been erased was dropped.
- * - `forged-tag`: the app's text held the conversation's note tag, so a new one was chosen. No section is named.
- */
-export type RewriteCause = "inputs" | "removed" | "clear" | "on-change" | "placement" | "outage" | "forged-tag"

@@ -1,5 +1,6 @@
 import type { Checkpoint, Ledger, NoteChain } from "./ledger.ts"
-import { type LedgerMessage, repliedWith, type Segment } from "./match.ts"
+import { repliedWith, type Segment } from "./match.ts"
+import type { LedgerMessage } from "./planner-input.ts"
 
 export function notedDigest(notes: NoteChain | undefined, systemMessages: boolean): string {
   return (systemMessages ? notes?.asWritten : notes?.asUser) ?? ""
@@ -8,7 +9,7 @@ export function notedDigest(notes: NoteChain | undefined, systemMessages: boolea
 /** The requests that may have produced this thinking after `before`. With none, it came from somewhere else. */
 function originsOf(ledger: Ledger, before: LedgerMessage, thinking: string): readonly Checkpoint[] {
   const candidates = ledger.at(before.history)
-  if (ledger.hasReply(thinking)) return repliedWith(candidates, thinking)
+  if (ledger.repliedWith(thinking)) return repliedWith(candidates, thinking)
   const unsettled = candidates.filter(({ reply }) => reply === undefined)
   if (unsettled.length === 0) return unsettled
   // A window that has slid can start on a message equal to the one that a longer, unsettled request ended on.

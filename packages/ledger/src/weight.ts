@@ -1,4 +1,4 @@
-import type { LogItem } from "./items.ts"
+import type { LogItem, Note } from "./items.ts"
 import type { Value } from "./values.ts"
 
 // Upper estimates of the heap that a ledger takes. Tests compare them with the real heap.
@@ -18,15 +18,20 @@ export function valueOverhead(value: Value): number {
   return isCommon(value) ? 80 : 360
 }
 
+function notesOf(item: LogItem): readonly Note[] {
+  return item.type === "checkpoint" ? [...(item.notes ?? []), ...(item.passing ?? [])] : []
+}
+
 export function itemValues(item: LogItem): readonly Value[] {
   if (item.type === "baseline") return item.values
-  return item.type === "checkpoint" && item.notes ? item.notes.flatMap((note) => note.values) : []
+  return notesOf(item).flatMap((note) => note.values)
 }
 
 /** The weight of a log item apart from its values and blocks. */
 export function itemOverhead(item: LogItem): number {
-  const notes = item.type === "checkpoint" ? item.notes : undefined
-  return (notes ?? []).reduce((sum, note) => sum + textWeight(note.text) + 500, item.type === "reply" ? 400 : 1_300)
+  if (item.type !== "checkpoint") return item.type === "reply" ? 400 : 1_300
+  const own = 1_500 + 10 * (item.trail?.length ?? 0) + 100 * Object.keys(item.paces ?? {}).length
+  return notesOf(item).reduce((sum, note) => sum + textWeight(note.text) + 600, own)
 }
 
 /** The global block is left out, like the text of its values. */

@@ -1,4 +1,4 @@
-import { buildPrompt, cleanText, digest, inSectionTag, tagAttributes } from "@warmline/layout"
+import { buildPrompt, digest, inSectionTag, tagAttributes } from "@warmline/layout"
 import type { Note, SentBlock, ToldValue } from "./items.ts"
 
 // The ledger stores what was sent, so this wording may change. Only the tags that `noteText` adds may not.
@@ -32,19 +32,12 @@ export function baselineBlocks(values: readonly ToldValue[], tagSuffix: string):
   })
 }
 
-export interface Change {
-  /** Null text is a removal. */
-  readonly value: ToldValue
-  readonly previous: ToldValue | undefined
-}
+/** A section's own wording for a change: null to send it whole, or undefined if the section leaves that to warmline. */
+export type Describe = (name: string, previous: string, current: string) => string | null | undefined
 
-/** A section's own wording for a change, or null to send it whole. */
-export type Describe = (name: string, previous: string, current: string) => string | null
-
-export function changeText({ value: { section, text }, previous }: Change, describe: Describe): string {
-  const { name, source } = section
+/** A value as a note tells it: whole, or by `edit` if that is given. */
+export function sectionText({ section: { name, source }, text }: ToldValue, edit: string | null): string {
   if (text === null) return `<section${tagAttributes({ name, change: "removed" })}></section>`
-  const edit = previous?.text ? cleanText(describe(name, previous.text, text)) : null
   return inSectionTag(tagAttributes({ name, source, change: edit === null ? undefined : "edit" }), edit ?? text)
 }
 

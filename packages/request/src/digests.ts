@@ -34,6 +34,8 @@ export interface NeutralItem {
   readonly positions: number
   readonly markers?: readonly OwnMarker[] | undefined
   readonly images?: boolean | undefined
+  /** It answers a tool call, so it does not begin a new turn. */
+  readonly isToolResult?: boolean | undefined
 }
 
 /** How one wire format spells an item. */
@@ -61,6 +63,7 @@ export interface DigestedItem {
   readonly chars: number
   readonly positions: number
   readonly images: boolean
+  readonly isToolResult: boolean
   readonly markers: NeutralItem["markers"]
 }
 
@@ -77,6 +80,7 @@ class CachedItem implements DigestedItem {
   readonly chars: number
   readonly positions: number
   readonly images: boolean
+  readonly isToolResult: boolean
   readonly markers: NeutralItem["markers"]
   readonly copy: unknown
   /** A checksum of what `history` ignores. */
@@ -99,6 +103,7 @@ class CachedItem implements DigestedItem {
     this.chars = (before?.chars ?? 0) + text.length
     this.positions = (before?.positions ?? 0) + neutral.positions
     this.images = before?.images === true || neutral.images === true
+    this.isToolResult = neutral.isToolResult === true
     this.markers = neutral.markers
     this.copy = copy
     this.#exact = unseen ? crc32(unseen, exact) : exact

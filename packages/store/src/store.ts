@@ -1,5 +1,5 @@
 import type { AuditRecord } from "@warmline/audit"
-import type { LogItem } from "@warmline/ledger"
+import type { Counts, LogItem } from "@warmline/ledger"
 import type { Memo, SharedEntry } from "./stored.ts"
 
 export type Awaitable<T> = T | PromiseLike<T>
@@ -148,6 +148,11 @@ export interface Store {
    * announcements. With no ids it only reads. An id may be forgotten `announcedFor` after it was last announced.
    */
   announce(namespace: Namespace, ids: readonly string[]): Awaitable<Announcements>
+  /**
+   * Adds to the registry's counts, which say how its conversations tend to go, and gives their sums. With none to add
+   * it only reads. They hold no text, and an addition may be lost when many workers make one at once.
+   */
+  count(namespace: Namespace, added: Counts): Awaitable<Counts>
   /** Deletes a session with its log and records. */
   remove(namespace: Namespace, session: string): Awaitable<void>
   /** Deletes every session whose key starts with `prefix`, and says how many there were. */
@@ -173,6 +178,7 @@ export const storeMethods = [
   "share",
   "invalidate",
   "announce",
+  "count",
   "remove",
   "erase",
   "sessions",

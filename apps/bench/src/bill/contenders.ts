@@ -107,7 +107,7 @@ export function warmline({ workers = 1, ...options }: { keepAlive?: boolean; wor
       const registry = createRegistry<{ group: string }>({ name: "bill", store })
       registry.register({ name: "global", shared: true, compute: () => padded(current.global) })
       registry.register({ name: "group", shared: true, uses: ["group"], compute: ({ group }) => padded(group) })
-      registry.register({ name: "changing", cacheBreak: "it changes", compute: () => current.changing })
+      registry.register({ name: "changing", cacheBreak: "it changes", compute: () => padded(current.changing) })
       return registry
     })
     const send = async (params: object) => simulator.send(unpadded(params))

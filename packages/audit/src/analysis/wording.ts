@@ -38,6 +38,10 @@ const rewrites: Record<Rewrite, string> = {
   placement: "changed its placement",
   outage: "had its old text dropped while the store was down",
   "forged-tag": "the app's text held the note tag, so a new baseline was started",
+  "dead-text": "had its superseded text dropped, which had come to cost more than that does",
+  plain: "changed in a conversation that is in the plainest form",
+  trim: "the history was trimmed",
+  tools: "the tools changed",
   lost: "the ledger had no record of the conversation, so a new baseline was started",
 }
 
@@ -49,6 +53,10 @@ const rewriteFixes: Record<Rewrite, string> = {
   placement: "Keep the section's placement the same for the whole conversation.",
   outage: "Find out why the store did not answer. Until it does, text that might have been erased cannot be sent.",
   "forged-tag": "Find what copies the prompt or its notes into the history, such as a tool that reads request logs.",
+  "dead-text": "Nothing to fix: carrying the old text would have cost more.",
+  plain: "The provider refused a request of this conversation. Correct the model's entry in `models`.",
+  trim: "Nothing to fix: the `trim` option asks for this.",
+  tools: "This route cannot be told of a tool change in the history, so keep the tools the same if you can.",
   lost: "Find out whether the session was erased, expired or evicted, or whether a restart or another worker had a different store.",
 }
 

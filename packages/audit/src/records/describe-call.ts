@@ -123,9 +123,10 @@ function describeDelivery(delivery: Delivery, system: readonly BlockRecord[]): C
   for (const name of baseline.keys()) current.push({ name, digest: "" })
   return {
     current,
-    notes: delivery.notes.map(({ section, chars }) => ({ section, chars })),
+    notes: delivery.notes.map(({ section, chars, as }) => ({ section, chars, ...(as && { as }) })),
     rewritten: [...delivery.rewritten],
     ...(delivery.rewriteCause && { rewriteCause: delivery.rewriteCause }),
+    ...(delivery.deadChars ? { deadChars: delivery.deadChars } : {}),
     continued: delivery.continued,
     thinkingFrom: delivery.thinkingFrom,
   }

@@ -1,3 +1,4 @@
+import { rewriteCauses } from "@warmline/ledger"
 // Format 1 of the audit's records. Stores and files hold these bytes: a field may be added as optional, and none renamed.
 import * as Schema from "effect/Schema"
 
@@ -108,9 +109,9 @@ const StoredDelivery = Struct({
   /** Only what differs from the system blocks, with an empty digest for a section that has gone. */
   current: List(Section),
   notes: List(Struct({ section: Text, chars: Count, as: optional(Literals(["whole", "diff", "passing"])) })),
-  deadChars: optional(Count),
   rewritten: List(Text),
-  rewriteCause: optional(Literals(["inputs", "removed", "clear", "on-change", "placement", "outage", "forged-tag"])),
+  rewriteCause: optional(Literals(rewriteCauses)),
+  deadChars: optional(Count),
   continued: Flag,
   thinkingFrom: Finite,
 })

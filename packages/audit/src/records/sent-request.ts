@@ -13,11 +13,17 @@ export interface Delivery {
   /** Every section's current value, wherever the model was told it. */
   readonly current: readonly SectionState[]
   /** The changes that this request is the first to append. */
-  readonly notes: ReadonlyArray<{ readonly section: string; readonly chars: number }>
+  readonly notes: ReadonlyArray<{
+    readonly section: string
+    readonly chars: number
+    readonly as?: "whole" | "diff" | "passing" | undefined
+  }>
   /** The sections that forced a new baseline, or the cutting of earlier notes. */
   readonly rewritten: readonly string[]
   /** Why text had to go. Where it is absent, `rewritten` stands for `onChange: "rewrite"` or a new placement. */
   readonly rewriteCause?: RewriteCause | undefined
+  /** How many characters of superseded text the request carried. */
+  readonly deadChars?: number | undefined
   /** Whether the request continued a checkpoint. If not, any earlier notes are gone. */
   readonly continued: boolean
   /** Thinking was left out of the messages before this index. */

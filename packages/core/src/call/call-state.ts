@@ -1,8 +1,8 @@
-import { Pauses } from "@warmline/ledger"
 import { RequestDigester } from "@warmline/request"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import { LRUCache } from "lru-cache"
 import { keysIn, Lifecycle } from "../registry/lifecycle.ts"
 import { Settings } from "../registry/settings.ts"
 import { Baselines } from "./baseline.ts"
@@ -28,7 +28,9 @@ const make = Effect.gen(function* () {
     for (const key of keysIn(ended, alive)) alive.get(key)?.stop()
     if (ended.deleted) for (const key of keysIn(ended, digester)) digester.forget(key)
   })
-  return { pauses: new Pauses(), baselines: new Baselines(cacheBudget.baselines), alive, digester }
+  /** When this worker last sent each prefix that ends with a system block. */
+  const lastUsed = new LRUCache<string, number>({ maxSize: 10_000, sizeCalculation: () => 1 })
+  return { lastUsed, baselines: new Baselines(cacheBudget.baselines), alive, digester }
 })
 
 /** What one registry's adapters remember from call to call in this process. */

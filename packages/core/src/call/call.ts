@@ -1,7 +1,7 @@
 import { finishCall } from "@warmline/audit"
 import { attempt, type InvalidInputError } from "@warmline/errors"
 import type { Present } from "@warmline/ledger"
-import { type CheckpointItem, replyItem } from "@warmline/ledger"
+import { replyItem, staysPlain } from "@warmline/ledger"
 import { modelFor, PriceList } from "@warmline/models"
 import { type CallProvider, digestItem, type Outcome } from "@warmline/request"
 import * as Context from "effect/Context"
@@ -21,6 +21,7 @@ import { pricesLoaded } from "../telemetry/prices-loaded.ts"
 import { CallState } from "./call-state.ts"
 import { type ComposedCall, compose } from "./compose.ts"
 import { changeDescriber } from "./describe-change.ts"
+import { Habits } from "./habits.ts"
 import { Journals } from "./journal.ts"
 import { KeepAlives } from "./keep-alive.ts"
 import type { CallSettings, PendingCall } from "./port.ts"
@@ -35,6 +36,9 @@ function handlingOf(
   const failed = errors.flatMap((error) => (error._tag === "ComputeError" ? [error.section] : []))
   return {
     notes: decision.told.map(({ section }) => section),
+    deliveries: decision.told.map(({ section, as }) => ({ section, as })),
+    rewriteCause: decision.cause,
+    plain: decision.checkpoint.isPlain === true,
     deferred: decision.deferred,
     rewritten: decision.rewritten,
     omitted: { sections: failed.filter((name) => values.get(name)?.failed), thinking: omitted },
@@ -42,6 +46,13 @@ function handlingOf(
     degraded: errors.length > 0,
     errors,
   }
+}
+
+function plainFormWorked(cause: Error): Error {
+  const message =
+    "The provider refused a request as warmline had made it, and accepted it in the plainest form, in which this " +
+    `conversation goes on without notes or markers. Correct the model's entry in \`models\`, or report this: ${cause.message}`
+  return new Error(message, { cause })
 }
 
 const make = Effect.gen(function* () {
@@ -54,6 +65,7 @@ const make = Effect.gen(function* () {
   const auditLog = yield* AuditLog
   const state = yield* CallState
   const prices = new PriceList(models)
+  const habits = yield* Habits
   const describe = changeDescriber(yield* Catalog, onError)
 
   const begin = Effect.fnUntraced(function* <Request, Response, Message, Tool>(
@@ -63,28 +75,32 @@ const make = Effect.gen(function* () {
     given: Request,
     settings: CallSettings<Request, Response>,
   ): Effect.fn.Return<PendingCall<Request, Response>, TurnError> {
-    const { request, digests } = yield* attempt<ReadRequest<Request, Message, Tool>, InvalidInputError>(() => {
-      const parsed = provider.parseRequest(given, { ...settings, models, isCount: settings.purpose === "count" })
-      return readRequest(parsed, state.digester, session.key)
-    })
+    const read = (isPlain: boolean) =>
+      attempt<ReadRequest<Request, Message, Tool>, InvalidInputError>(() => {
+        const context = { ...settings, models, isPlain, isCount: settings.purpose === "count" }
+        return readRequest(provider.parseRequest(given, context), state.digester, session.key)
+      })
+    let { request, digests } = yield* read(settings.refusal !== undefined)
     const purpose = settings.purpose ?? (request.isPrewarm ? "pre-warm" : undefined)
     const isKeptAlive = settings.keepAlive !== undefined && !purpose && provider.renewal?.(given) !== undefined
 
+    const readCounts = habits.read()
     const turn = yield* turns.run({ session, ctx, turnId: settings.turn, withLedger: true })
+    const counts = yield* readCounts
     const { cached, memo } = turn
     const { ledger, present, write } = journals.open(session, turn, digests.messages)
+    const isPlain = settings.refusal !== undefined || staysPlain(ledger, digests.messages)
+    if (isPlain && !settings.refusal) ({ request, digests } = yield* read(true))
     const model = modelFor(request.model, models)
     const { planned, ...composed } = compose({
-      state,
-      describe,
-      ...{ models, session, request, digests, ledger, present, memo, model, now: namespace.now() },
-      settings: { ...settings, purpose, isKeptAlive },
+      ...{ state, describe, models, session, request, digests, ledger, present, memo, model },
+      now: namespace.now(),
+      counts,
+      settings: { ...settings, purpose, isKeptAlive, isPlain },
     })
-    const { decision, cache, draft } = composed
-
-    const checkpoint: CheckpointItem = { ...decision.checkpoint, cache }
-    const items = ledger.baseline(decision.baseline.id) ? [checkpoint] : [decision.baseline, checkpoint]
-    const unstored = purpose ? [] : yield* write([...decision.presumed, ...items])
+    const { decision, draft } = composed
+    if (!purpose) habits.add(composed.learned)
+    const unstored = purpose ? [] : yield* write(composed.items)
     yield* client.tolerate(unstored)
     const handling = handlingOf(composed, present, [...turn.errors, ...unstored])
 
@@ -111,9 +127,14 @@ const make = Effect.gen(function* () {
       if (purpose === "count") return receipt
       if (!lifecycle.isClosed()) auditLog.add(cached, record)
       if (!lifecycle.isClosed() && parsed.reply && !purpose) {
-        const reply = digestItem(request.format.neutralMessage, parsed.reply, digests.messages[decision.length - 1])
-        for (const error of yield* write([replyItem(checkpoint.id, reply)])) onError(error)
+        const reply = digestItem(
+          request.format.neutralMessage,
+          parsed.reply,
+          digests.messages[decision.position.end - 1],
+        )
+        for (const error of yield* write([replyItem(decision.checkpoint.id, reply)])) onError(error)
       }
+      if (settings.refusal) onError(plainFormWorked(settings.refusal))
       if (settings.onReceipt) deliver(settings.onReceipt, receipt, onError)
       if (renewal && outcome.server !== "compaction") {
         keepAlives.start(session.key, cached, { ...composed, model, maxIdle: settings.keepAlive?.maxIdle, send: renew })

@@ -1,21 +1,27 @@
 import { randomUUID } from "node:crypto"
 import { type CallDraft, describeCall } from "@warmline/audit"
-import { noteSuffixesIn } from "@warmline/layout"
-import type { CacheState, Describe, Ledger, Present } from "@warmline/ledger"
+import { noteSuffixesIn, type Tier } from "@warmline/layout"
+import type { Describe, Present, Sizes } from "@warmline/ledger"
 import {
+  addCounts,
+  type CacheState,
+  type Counts,
   chooseLifetimes,
   type Decision,
   decide,
   insertNotes,
+  type Ledger,
+  type LifetimeInputs,
   type Lifetimes,
+  type LogItem,
   markRequest,
+  movedCheckpoints,
   original,
-  type Sizes,
+  type PlannerInput,
 } from "@warmline/ledger"
-import type { Model, ModelOverrides } from "@warmline/models"
-import { modelFor, ttlMillis } from "@warmline/models"
-import type { RequestDigests } from "@warmline/request"
-import { allText, digestItem, type ParsedRequest, type PlannedRequest } from "@warmline/request"
+import { type Model, type ModelOverrides, modelFor, ttlMillis } from "@warmline/models"
+import { cacheRulesOf } from "@warmline/providers"
+import { allText, digestItem, type ParsedRequest, type PlannedRequest, type RequestDigests } from "@warmline/request"
 import type { Memo } from "@warmline/store"
 import type { SessionRef } from "../session/session-id.ts"
 import { stateOf } from "../telemetry/section-state.ts"
@@ -27,11 +33,12 @@ import type { CallSettings } from "./port.ts"
 export interface CallInputs<Message, Tool> {
   readonly models: ModelOverrides | undefined
   readonly describe: Describe
-  readonly state: Pick<CallState["Service"], "pauses" | "baselines" | "alive">
+  readonly state: Pick<CallState["Service"], "lastUsed" | "baselines" | "alive">
+  readonly counts: Counts
   readonly session: SessionRef
   readonly request: ParsedRequest<Message, Tool>
   readonly digests: RequestDigests
-  readonly settings: Omit<CallSettings, "keepAlive"> & { readonly isKeptAlive: boolean }
+  readonly settings: Omit<CallSettings, "keepAlive"> & { readonly isKeptAlive: boolean; readonly isPlain: boolean }
   readonly ledger: Ledger
   readonly present: Present
   readonly memo: Memo | undefined
@@ -46,7 +53,12 @@ export interface ComposedCall {
   /** How many messages lost their thinking. */
   readonly omitted: number
   readonly draft: CallDraft
+  /** What to add to the ledger, and to the registry's counts. */
+  readonly items: readonly LogItem[]
+  readonly learned: Counts
 }
+
+const day = 86_400_000
 
 function noteSuffixesOutsideHistory({ settings }: Pick<ParsedRequest, "settings">, digests: RequestDigests): string[] {
   const named = [...digests.tools, ...digests.deferredTools, ...digests.system].flatMap(
@@ -55,26 +67,43 @@ function noteSuffixesOutsideHistory({ settings }: Pick<ParsedRequest, "settings"
   return named.concat(noteSuffixesIn(allText(Object.values(settings))))
 }
 
-function askLedger<Message, Tool>(inputs: CallInputs<Message, Tool>): Decision {
-  const { request, digests, settings, ledger, present, model } = inputs
+function plannerInput<Message, Tool>(inputs: CallInputs<Message, Tool>): PlannerInput {
+  const { request, digests, settings, ledger, state } = inputs
+  const { format, messages, lifetime, slots } = request
   // A retry on another model has to repeat the body that the first one got.
   const spelledFor = request.mode === "repeat" ? original(ledger, digests.messages)?.item.cache.model : undefined
-  return decide(ledger, {
+  const model = { ...(spelledFor ? modelFor(spelledFor, inputs.models) : inputs.model), ...request.accepts }
+  const keptAlive = state.alive.get(inputs.session.key)
+  return {
     id: randomUUID(),
+    now: inputs.now,
     history: digests.messages,
-    present,
-    noteSuffixes: noteSuffixesOutsideHistory(request, digests),
-    share: inputs.state.baselines.share,
-    digestAlone: (index) =>
-      (request.messages[index] &&
-        digestItem(request.format.neutralMessage, request.messages[index], undefined).history) ||
-      undefined,
+    present: inputs.present,
     frame: `${digests.tools.at(-1)?.history} ${digests.system.at(-1)?.history}`,
-    model: { ...(spelledFor ? modelFor(spelledFor, inputs.models) : model), ...request.accepts },
+    frameChars: (digests.tools.at(-1)?.chars ?? 0) + (digests.system.at(-1)?.chars ?? 0),
+    modelId: request.model,
+    // Where nothing can be marked, nothing is charged for writing.
+    model: { ...model, ...(slots === 0 && { write: 1 }), ...(settings.isPlain && { systemMessages: false }) },
+    // Only Claude's older models are known not to mind.
+    reasoningIsFragile: model.bindsThinking || !cacheRulesOf(request.provider).usesMarkers,
+    cachesAll: slots === 0 || request.automatic !== undefined,
+    counts: inputs.counts,
     mode: settings.purpose === "pre-warm" ? "closed" : request.mode,
     withoutThinking: settings.withoutThinking,
+    isPlain: settings.isPlain,
+    noteSuffixes: noteSuffixesOutsideHistory(request, digests),
     describe: inputs.describe,
-  })
+    share: state.baselines.share,
+    digestAlone: (index) =>
+      index in messages ? digestItem(format.neutralMessage, messages[index] as Message, undefined).history : undefined,
+    isTurnScoped: (index) =>
+      digests.messages[index]?.role === "system" && !format.mark(messages[index] as Message, "5m"),
+    expiryOf({ at, ttl, prefix }) {
+      // A server that takes no markers promises no lifetime, and may keep an entry for as long as it has room.
+      if (slots === 0) return at + day
+      return (keptAlive?.prefix === prefix ? keptAlive.renewed : at) + (lifetime ?? ttlMillis[ttl])
+    },
+  }
 }
 
 function measure(digests: RequestDigests, blocks: readonly SystemBlock[]): Sizes {
@@ -86,95 +115,105 @@ function measure(digests: RequestDigests, blocks: readonly SystemBlock[]): Sizes
   return { tools, own: history + session, all }
 }
 
-function lifetimesFor<Message, Tool>(
-  { state, session, request, digests, settings, ledger, model, now }: CallInputs<Message, Tool>,
-  { previous, checkpoint, cause }: Decision,
+/** For each block, how long ago this worker or this conversation last sent the prefix that ends with it. */
+function idleTimes<Message, Tool>(
+  { state, request, digests, now }: CallInputs<Message, Tool>,
+  { position, baseline, isReframed }: Decision,
   blocks: readonly SystemBlock[],
-  sizes: Sizes,
+): Partial<Record<Tier, number>> {
+  const { previous } = position
+  const lastRequest = previous?.baseline.id === baseline.id && !isReframed ? previous.item.cache.at : -Infinity
+  const above = `${request.model} ${digests.tools.at(-1)?.prefix} ${digests.system.at(-1)?.prefix}`
+  const entries = blocks.map(({ tier, prefix }) => {
+    const lastUsed = Math.max(state.lastUsed.get(above + prefix) ?? -Infinity, lastRequest)
+    if (tier !== "session" || !previous) state.lastUsed.set(above + prefix, now)
+    return [tier, now - lastUsed]
+  })
+  return Object.fromEntries(entries)
+}
+
+function lifetimesFor<Message, Tool>(
+  { counts, request, digests, settings, ledger, model, now }: CallInputs<Message, Tool>,
+  { position, reuse, cause, isWarm, isReframed, readLength }: Decision,
+  facts: Pick<LifetimeInputs, "sizes" | "idle">,
 ): Lifetimes {
-  const before = previous?.item
   const asked = request.lifetime === undefined ? settings.ttl : request.lifetime < ttlMillis["1h"] ? "5m" : "1h"
   if (asked === "5m" || asked === "1h") return { ttls: { global: asked, group: asked, session: asked } }
-  if (request.mode === "repeat" && before) {
-    const { ttl, shared: [global = ttl, group = ttl] = [] } = before.cache
-    return { ...before.cache, ttls: { global, group, session: ttl } }
+  const left = position.previous?.item.cache
+  if (position.isRepeat && left) {
+    const { ttl, period, shared: [global = ttl, group = ttl] = [] } = left
+    return { period, ttls: { global, group, session: ttl } }
   }
-  const above = `${request.model} ${digests.tools.at(-1)?.prefix} ${digests.system.at(-1)?.prefix}`
-  const reframed = before !== undefined && (before.frame !== checkpoint.frame || cause !== undefined)
-  const { pauses, alive } = state
-  const kept = alive.get(session.key)
-  const circumstances = {
-    session: session.key,
-    now,
-    model,
-    sizes,
-    previous: before?.cache,
-    reframed,
-    intact:
-      !reframed &&
-      before?.cache.model === request.model &&
-      digests.messages.findLastIndex(({ prefix }) => prefix === before.cache.prefix) >= 0,
-    hasEarlierCalls: ledger.latest > -Infinity,
-    shared: Object.fromEntries(blocks.map(({ tier, prefix }) => [tier, above + prefix])),
-    renewed: kept?.prefix === before?.cache.prefix ? kept?.renewed : undefined,
-    keepAlive: settings.isKeptAlive,
-  }
-  return chooseLifetimes(pauses, circumstances, settings.purpose === undefined)
+  const isChosen = cause === undefined || cause === "dead-text" || cause === "trim"
+  return chooseLifetimes(counts, {
+    ...{ now, model, ...facts },
+    previous: left?.model === request.model ? left : undefined,
+    isWarm: isWarm && readLength > 0,
+    hasEarlierCalls: ledger.newest !== undefined,
+    isUnsteady: isReframed || (!isChosen && readLength === 0),
+    isReused: reuse.length > 0 || digests.messages.length === 0,
+    isKeptAlive: settings.isKeptAlive,
+  })
 }
 
 /** Makes the request to send, and the audit's description of it. It does no I/O. */
 export function compose<Message, Tool>(
   inputs: CallInputs<Message, Tool>,
 ): ComposedCall & { readonly planned: Omit<PlannedRequest<Message, Tool>, "cacheKeys"> } {
-  const { request, digests, settings, present, memo, now } = inputs
+  const { request, digests, settings, ledger, present, memo, now } = inputs
   const history = digests.messages
-  const decision = askLedger(inputs)
-  const blocks = inputs.state.baselines.blocks(decision.baseline)
+  const input = plannerInput(inputs)
+  const moved = movedCheckpoints(ledger, input)
+  for (const item of moved) ledger.add(item)
+  const decision = decide(ledger, input)
+  const { baseline, position, reuse, checkpoint } = decision
+  const isNewBaseline = !ledger.baseline(baseline.id)
+  const blocks = inputs.state.baselines.blocks(baseline)
   const sizes = measure(digests, blocks)
-  const { ttls, spell } = lifetimesFor(inputs, decision, blocks, sizes)
+  const idle = idleTimes(inputs, decision, blocks)
+  const { ttls, period, learned } = lifetimesFor(inputs, decision, { sizes, idle })
+  const isPrewarm = settings.purpose === "pre-warm"
   const noted = insertNotes(request.format, request.messages, history, decision)
   const { planned, markers } = markRequest({
-    request,
-    tools: digests.tools,
-    history,
-    blocks,
-    noted,
-    length: settings.purpose === "pre-warm" ? history.length : decision.length,
-    previousLength: decision.previousLength,
-    ttls,
+    ...{ history, blocks, noted, ttls, tools: digests.tools },
+    request: settings.isPlain ? { ...request, slots: 0 } : request,
+    reuse: isPrewarm ? { length: history.length } : reuse,
+    readLength: decision.readLength,
+    stableLength: position.stableEnd,
+    isSessionBlockReused: isPrewarm || reuse.length > 0 || !isNewBaseline || idle.session !== Infinity,
   })
   const cache = {
-    at: now,
-    model: request.model,
-    prefix: history[decision.length - 1]?.prefix ?? "",
+    ...checkpoint.cache,
     ttl: markers.at(-1)?.ttl ?? ttls.session,
-    spell,
+    period,
     shared: [ttls.global, ttls.group],
   }
-  const delivery = {
-    current: [...present.values.values()].filter(({ text }) => text !== null).map(stateOf),
-    notes: decision.told,
-    rewritten: decision.rewritten,
-    rewriteCause: decision.cause,
-    continued: decision.continued,
-    thinkingFrom: noted.omitted > 0 ? decision.thinkingFrom : 0,
-    reset: memo?.reset,
-  }
-  const { previous } = decision
+  const { previous } = position
   const draft = describeCall({
-    ...{
-      request,
-      digests,
-      blocks,
-      markers,
-      delivery,
-      time: now,
-      session: inputs.session.id,
-      lifetime: request.lifetime,
-    },
-    purpose: settings.purpose === "pre-warm" ? "pre-warm" : undefined,
+    ...{ request, digests, blocks, markers, time: now, session: inputs.session.id, lifetime: request.lifetime },
+    purpose: isPrewarm ? "pre-warm" : undefined,
     // Only a call that was answered has left a record.
     recorded: previous?.reply && !previous.reply.presumed ? previous.item.cache.prefix : undefined,
+    delivery: {
+      current: [...present.values.values()].filter(({ text }) => text !== null).map(stateOf),
+      notes: decision.told,
+      rewritten: decision.rewritten,
+      rewriteCause: decision.cause,
+      deadChars: decision.deadChars,
+      continued: position.source !== undefined,
+      thinkingFrom: noted.omitted > 0 ? decision.thinkingFrom : 0,
+      reset: memo?.reset,
+    },
   })
-  return { decision, planned, cache, sizes, omitted: noted.omitted, draft }
+  const items = [...moved, ...position.presumed, ...(isNewBaseline ? [baseline] : []), { ...checkpoint, cache }]
+  return {
+    decision,
+    planned,
+    cache,
+    sizes,
+    draft,
+    items,
+    omitted: noted.omitted,
+    learned: addCounts(decision.learned, learned),
+  }
 }

@@ -6,7 +6,9 @@ import type { Catalog } from "../registry/catalog.ts"
 export function changeDescriber(catalog: Catalog["Service"], onError: (error: Error) => void): Describe {
   return (name, previous, current) => {
     try {
-      const wording: unknown = catalog.get(name)?.describeChange?.(previous, current)
+      const describeChange = catalog.get(name)?.describeChange
+      if (!describeChange) return undefined
+      const wording: unknown = describeChange(previous, current)
       if (typeof wording === "string" || wording === null || wording === undefined) return wording ?? null
       // A promise that rejects is reported like a throw.
       const message = `The describeChange of section ${JSON.stringify(name)} returned ${kindOf(wording)}, so the section was sent whole. Return a string or null, and not in a promise.`

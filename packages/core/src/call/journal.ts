@@ -37,8 +37,8 @@ export interface Journal {
 function presentOf({ plan, added, memo }: Turn): Present {
   const values = new Map<string, CurrentValue>()
   for (const entries of [plan.kept, added]) {
-    for (const { section, text, digest, inputsDigest } of entries)
-      values.set(section.name, { section, text, digest, inputs: inputsDigest })
+    for (const { section, text, digest, why, inputsDigest } of entries)
+      values.set(section.name, { section, text, digest, why, inputs: inputsDigest })
   }
   for (const { section, inputsDigest } of plan.needs) {
     const { declared } = section

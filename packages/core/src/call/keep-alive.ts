@@ -1,6 +1,6 @@
 import { type CallDraft, finishCall } from "@warmline/audit"
 import { type StoreError, toMillis } from "@warmline/errors"
-import { renewalMargin, sessionKind } from "@warmline/ledger"
+import { renewalMargin } from "@warmline/ledger"
 import type { Model } from "@warmline/models"
 import { ttlMillis } from "@warmline/models"
 import type { Outcome } from "@warmline/request"
@@ -43,13 +43,12 @@ const make = Effect.gen(function* () {
   const client = yield* StoreClient
   const sessions = yield* Sessions
   const auditLog = yield* AuditLog
-  const { alive, pauses } = yield* CallState
+  const { alive } = yield* CallState
 
   /** Whether the conversation's return is likely enough to pay for one more read. */
-  const pays = ({ cache, model, sizes }: RenewableCall, renewals: number, now: number): boolean => {
-    // Pauses are followed for an hour. Of those that outlast it, few end within the next.
-    const chance =
-      cache.ttl === "5m" ? pauses.hazard(`idle ${sessionKind(sizes)}`, renewals, now) : 0.1 / (renewals + 1)
+  const pays = ({ cache, model, sizes }: RenewableCall, renewals: number): boolean => {
+    // The longer a pause has lasted, the less likely it is to end soon.
+    const chance = (cache.ttl === "5m" ? 0.3 : 0.1) / (renewals + 1)
     const saved = ((cache.ttl === "5m" ? model.write : model.writeLong) - model.read) * sizes.own
     return chance * saved > model.read * sizes.all
   }
@@ -79,7 +78,7 @@ const make = Effect.gen(function* () {
       const expiry = kept.renewed + ttlMillis[call.cache.ttl]
       yield* sleepInBackground(expiry - renewalMargin - namespace.now())
       const now = namespace.now()
-      if (now >= expiry || expiry - call.cache.at >= maxIdle || !pays(call, renewals, now)) {
+      if (now >= expiry || expiry - call.cache.at >= maxIdle || !pays(call, renewals)) {
         // It is still cached until it expires, which the next request's lifetime depends on.
         return yield* sleepInBackground(expiry - now)
       }
@@ -100,7 +99,7 @@ const make = Effect.gen(function* () {
   const start = (sessionKey: string, cached: CachedSession | undefined, call: RenewableCall): void => {
     const { cache, sizes } = call
     const current = alive.get(sessionKey)
-    if (current && !call.decision.continued && sizes.all < current.chars / 4) {
+    if (current && !call.decision.position.source && sizes.all < current.chars / 4) {
       // A small side call does not displace the conversation.
       current.latest = cache.at
       return

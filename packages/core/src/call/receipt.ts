@@ -1,14 +1,21 @@
 import type { ComputeError, StoreError } from "@warmline/errors"
+import type { RewriteCause } from "@warmline/ledger"
 import type { BilledCall, PriceList, Ttl, Usage } from "@warmline/models"
 
 /** What warmline did to a request. The lists hold section names. */
 export interface Handling {
-  /** Changes that this request is the first to tell, in a note. */
+  /** Changes that this request tells in a note of its own. */
   readonly notes: readonly string[]
+  /** How each of those went: `whole` or as a `diff` in a note that is kept, or in a `passing` note. */
+  readonly deliveries: ReadonlyArray<{ readonly section: string; readonly as: "whole" | "diff" | "passing" }>
   /** Changes that wait for the next request, since this one had no place for a note. */
   readonly deferred: readonly string[]
-  /** Changes that rewrote the system prompt. */
+  /** The sections whose earlier text was taken out of the request. */
   readonly rewritten: readonly string[]
+  /** Why warmline broke the cache, if it did. */
+  readonly rewriteCause: RewriteCause | undefined
+  /** The request had the plainest form, since the provider refused this conversation as warmline first made it. */
+  readonly plain: boolean
   /** Sections that failed and were left out, and the number of messages sent without their thinking. */
   readonly omitted: { readonly sections: readonly string[]; readonly thinking: number }
   /** The lifetime asked for the history. */
@@ -45,11 +52,14 @@ export function billOf(prices: PriceList, call: BilledCall): Pick<Receipt, "usag
 
 /** One line: `in=3 cache_read=1247 cache_create=0 out=42`, then whatever else is worth knowing. */
 export function formatReceipt(receipt: Pick<Receipt, "usage"> & Partial<Handling>): string {
-  const { usage, notes, deferred, rewritten, omitted, degraded } = receipt
+  const { usage, deliveries, deferred, rewritten, rewriteCause, omitted, degraded, plain } = receipt
+  const notes = deliveries?.map(({ section, as }) => (as === "whole" ? section : `${section}(${as})`)) ?? receipt.notes
   const lists = Object.entries({ notes, deferred, rewritten, omitted: omitted?.sections })
   return [
     `in=${usage.uncached} cache_read=${usage.read} cache_create=${usage.written} out=${usage.output}`,
     ...lists.flatMap(([label, names]) => (names?.length ? [`${label}=${names.join(",")}`] : [])),
+    ...(rewriteCause ? [`cause=${rewriteCause}`] : []),
+    ...(plain ? ["plain"] : []),
     ...(omitted?.thinking ? [`thinking_omitted=${omitted.thinking}`] : []),
     ...(degraded ? ["degraded"] : []),
   ].join(" ")

@@ -3,6 +3,7 @@ import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { Calls } from "../call/call.ts"
 import { CallState } from "../call/call-state.ts"
+import { Habits } from "../call/habits.ts"
 import { Journals } from "../call/journal.ts"
 import { KeepAlives } from "../call/keep-alive.ts"
 import { Computes } from "../memo/computes.ts"
@@ -27,7 +28,7 @@ const layer = Calls.layer.pipe(
   Layer.provideMerge(Layer.mergeAll(Turns.layer, Journals.layer, KeepAlives.layer)),
   Layer.provideMerge(Layer.mergeAll(Planner.layer, Computes.layer, Resets.layer, Forks.layer)),
   Layer.provideMerge(Layer.mergeAll(Sessions.layer, SharedValues.layer, AuditLog.layer)),
-  Layer.provideMerge(Layer.mergeAll(SessionCache.layer, Presence.layer, CallState.layer)),
+  Layer.provideMerge(Layer.mergeAll(SessionCache.layer, Presence.layer, CallState.layer, Habits.layer)),
   Layer.provideMerge(Layer.mergeAll(Catalog.layer, StoreClient.layer, Lifecycle.layer, Layouts.layer, Telemetry.layer)),
 )
 
@@ -44,15 +45,22 @@ const entryPoints = Effect.all({
   turns: Turns,
   layouts: Layouts,
   calls: Calls,
+  habits: Habits,
   auditLog: AuditLog,
 })
 export type Services = Effect.Success<typeof entryPoints>
 
 /** Stops background work, writes what is waiting, and closes what the store itself opened. */
-const close = Effect.fnUntraced(function* ({ settings, lifecycle, auditLog, store }: Services): Effect.fn.Return<void> {
+const close = Effect.fnUntraced(function* ({
+  settings,
+  lifecycle,
+  habits,
+  auditLog,
+  store,
+}: Services): Effect.fn.Return<void> {
   lifecycle.markClosed()
   lifecycle.endSessions({ key: "", isPrefix: true, deleted: false })
-  for (const step of [auditLog.flush, store.call((store) => store.close?.())]) {
+  for (const step of [habits.flush, auditLog.flush, store.call((store) => store.close?.())]) {
     yield* Effect.catch(step, (error) => Effect.sync(() => settings.onError(error)))
   }
   lifecycle.endSessions({ key: "", isPrefix: true, deleted: true })

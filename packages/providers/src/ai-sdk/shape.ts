@@ -88,7 +88,16 @@ function neutralParts(dialect: Dialect, message: Message): NeutralItem {
   note(message, parts.length - 1)
   const role = (message.role === "tool" ? "user" : message.role) as Role
   // Only the Claude API counts parallel tool calls as one position. Too high a count costs no more than a spare marker.
-  return { role, content, thinking, compaction, positions: parts.length, markers, images }
+  return {
+    role,
+    content,
+    thinking,
+    compaction,
+    positions: parts.length,
+    markers,
+    images,
+    isToolResult: message.role === "tool",
+  }
 }
 
 /** Most messages are one text and nothing else, and a long history is read with far less garbage for knowing it. */

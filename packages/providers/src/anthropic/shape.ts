@@ -112,7 +112,17 @@ export function anthropicMessage(message: AnthropicMessage): NeutralItem {
     }
   }
   if (message.role === "system") content.push({ ...message, content: null })
-  return { role: message.role as Role, content, ordered, thinking, compaction, positions, markers, images }
+  return {
+    role: message.role as Role,
+    content,
+    ordered,
+    thinking,
+    compaction,
+    positions,
+    markers,
+    images,
+    isToolResult: blocks[0]?.type === "tool_result",
+  }
 }
 
 /** A deferred tool is outside the cached prefix: leave those out of the list that is read. */

@@ -109,6 +109,7 @@ export function openaiItem(item: OpenAIItem): NeutralItem {
   }
   return {
     role: roleOf(item),
+    isToolResult: roleOf(item) === "user" && item.role !== "user",
     content,
     reasoning: typeof reasoning === "string" ? reasoning : undefined,
     compaction: item.type === "compaction" ? (item.encrypted_content ?? undefined) : undefined,

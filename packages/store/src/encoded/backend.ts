@@ -186,7 +186,7 @@ export interface StoreBackend {
 
 /** The methods that every backend must have. */
 export const backendMethods = [
-  ...storeMethods.filter((method) => method !== "erase"),
+  ...storeMethods.filter((method) => method !== "erase" && method !== "count"),
   "text",
   "keepText",
   "registries",

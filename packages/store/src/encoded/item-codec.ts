@@ -1,7 +1,7 @@
 import type { LogItem, Note, SentBlock, ToldValue, Value } from "@warmline/ledger"
 import { hasSharedText, pack, type Restorer } from "./codec.ts"
 import { migrateBaseline, migrateCheckpoint } from "./format-1.ts"
-import type { StoredItem, StoredToldValue } from "./schema.ts"
+import type { StoredItem, StoredNote, StoredToldValue } from "./schema.ts"
 
 // A log item keeps its private text inside it, since the memo drops a text as soon as it is replaced. A value whose
 // text stands in what was sent is stored as its place there.
@@ -16,14 +16,15 @@ function withPlace({ text, ...value }: ToldValue, sent: string | undefined): Sto
   return text === null || start < 0 ? { ...value, text } : { ...value, place: [start, start + text.length] }
 }
 
+const withPlaces = (note: Note): StoredNote => ({ ...note, values: note.values.map((v) => withPlace(v, note.text)) })
+
 const textOfTier = (blocks: readonly SentBlock[], { section }: Pick<Value, "section">): string | undefined =>
   blocks.find(({ tier }) => tier === section.tier)?.text
 
 export function packItem(item: LogItem): string {
   if (item.type === "reply") return pack(item)
   if (item.type === "checkpoint") {
-    const notes = item.notes?.map((note) => ({ ...note, values: note.values.map((v) => withPlace(v, note.text)) }))
-    return pack({ ...item, notes })
+    return pack({ ...item, notes: item.notes?.map(withPlaces), passing: item.passing?.map(withPlaces) })
   }
   const blocks = item.blocks.map((block) => (block.tier === "session" ? block : { ...block, text: undefined }))
   return pack({ ...item, blocks, values: item.values.map((value) => withPlace(value, textOfTier(item.blocks, value))) })
@@ -48,15 +49,16 @@ export function restoreItem(
 ): LogItem | undefined {
   const restore = ({ place, ...value }: StoredToldValue, sent: string | undefined): ToldValue | undefined =>
     restorer.value(value, () => (place ? sent?.slice(...place) : shared.get(value.digest)))
+  const restoreNote = (note: StoredNote): Note | undefined => {
+    const values = allOrNone(note.values.map((value) => restore(value, note.text)))
+    return values && { ...note, values }
+  }
 
   if (item.type === "reply") return item
   if (item.type === "checkpoint") {
-    const notes = item.notes?.map((note): Note | undefined => {
-      const values = allOrNone(note.values.map((value) => restore(value, note.text)))
-      return values && { ...note, values }
-    })
-    if (notes?.includes(undefined)) return undefined
-    const { conversation, ...checkpoint } = { ...item, notes: notes as Note[] | undefined }
+    const [notes, passing] = [item.notes, item.passing].map((list) => list && allOrNone(list.map(restoreNote)))
+    if ((item.notes && !notes) || (item.passing && !passing)) return undefined
+    const { conversation, ...checkpoint } = { ...item, notes, passing }
     return conversation === undefined ? migrateCheckpoint(checkpoint) : { ...checkpoint, conversation }
   }
   const blocks = allOrNone(

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises"
 import type { AuditRecord } from "@warmline/audit"
 import { InvalidInputError, StoreError } from "@warmline/errors"
-import type { LogItem } from "@warmline/ledger"
+import type { Counts, LogItem } from "@warmline/ledger"
 import { chunksOf } from "effect/Array"
 import {
   type Announcements,
@@ -27,6 +27,7 @@ import {
   type StoreBackend,
 } from "./backend.ts"
 import { hasSharedText, pack, packMemo, Restorer, toStoredEntry, unpack } from "./codec.ts"
+import { count } from "./counts.ts"
 import { packItem, sharedBlocks } from "./item-codec.ts"
 import { readRecords } from "./records.ts"
 import { isShared } from "./schema.ts"
@@ -197,6 +198,10 @@ class EncodedStore implements PersistentStore {
 
   async announce(namespace: Namespace, ids: readonly string[]): Promise<Announcements> {
     return this.#backend.announce(namespace, ids)
+  }
+
+  count(namespace: Namespace, added: Counts): Promise<Counts> {
+    return count(this.#backend, namespace, added)
   }
 
   async remove(namespace: Namespace, session: string): Promise<void> {

@@ -52,6 +52,10 @@ const StoredToldValue = Schema.Struct({
 export type StoredToldValue = typeof StoredToldValue.Type
 
 const values = Schema.Array(StoredToldValue)
+const StoredNote = Schema.Struct({ ...NoteSchema.fields, values })
+export type StoredNote = typeof StoredNote.Type
+
+const notes = Schema.optional(Schema.Array(StoredNote))
 const StoredBlock = Schema.Struct({ ...SentBlockSchema.fields, text: Schema.optional(Schema.String) })
 
 /** `blocks`, `tagSuffix` and `conversation` are absent from format 1. */
@@ -65,7 +69,8 @@ const StoredItem = Schema.Union([
   Schema.Struct({
     ...CheckpointItemSchema.fields,
     conversation: Schema.optional(Schema.String),
-    notes: Schema.optional(Schema.Array(Schema.Struct({ ...NoteSchema.fields, values }))),
+    notes,
+    passing: notes,
   }),
   ReplyItemSchema,
 ])

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto"
 import { optionsGuard, StoreError } from "@warmline/errors"
 import type { LogItem } from "@warmline/ledger"
-import { textWeight } from "@warmline/ledger"
+import { addCounts, type Counts, textWeight } from "@warmline/ledger"
 import * as Schema from "effect/Schema"
 import { LRUCache } from "lru-cache"
 import {
@@ -52,6 +52,7 @@ interface NamespaceData {
   readonly widened: Map<string, Invalidation>
   current: Invalidations
   readonly announced: Map<string, number>
+  counts: Counts
 }
 
 const Bound = Schema.optional(Schema.Int.check(Schema.isGreaterThan(0)))
@@ -104,7 +105,14 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
     let data = namespaces.get(name)
     if (!data) {
       const current = { epoch: randomUUID(), seq: 0, added: none }
-      data = { sessions: new Map(), invalidations: new Map(), widened: new Map(), current, announced: new Map() }
+      data = {
+        sessions: new Map(),
+        invalidations: new Map(),
+        widened: new Map(),
+        current,
+        announced: new Map(),
+        counts: {},
+      }
       namespaces.set(name, data)
     }
     return data
@@ -242,6 +250,11 @@ export function memoryStore(options: MemoryStoreOptions = {}): Store {
       for (const id of ids) announced.set(id, now)
       for (const [id, time] of announced) if (now - time > announcementTtl) announced.delete(id)
       return { times: Object.fromEntries(announced) }
+    },
+    count(namespace, added) {
+      const data = dataOf(namespace)
+      data.counts = addCounts(data.counts, added)
+      return data.counts
     },
     remove,
     erase(namespace, start) {

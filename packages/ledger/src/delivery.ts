@@ -1,0 +1,78 @@
+import { type Change, editBetween, isUntrusted, maxEdits } from "./changes.ts"
+import type { Note, ToldValue } from "./items.ts"
+import type { Position } from "./locate.ts"
+import { chanceOfChange, type Paces, paceOf, smallChars } from "./paces.ts"
+import { type PlannerInput, worthThinkingChars, worthwhileChars } from "./planner-input.ts"
+import type { CurrentValue } from "./revoke.ts"
+
+// A kept note is written to the cache once and then read by every later request, even after it has been superseded.
+// A passing note is paid for in full by each request that holds it, and leaves nothing behind.
+
+export interface DeliveryInput {
+  readonly input: PlannerInput
+  readonly position: Position
+  readonly paces: Paces
+  /** What the previous request held. */
+  readonly sent: ReadonlyMap<string, ToldValue>
+}
+
+/** Whether a section's whole text changes so often that sending it on every request costs less than keeping each. */
+export function changesTooOften(value: ToldValue | CurrentValue, { input, position, paces }: DeliveryInput): boolean {
+  const { model, history, reasoningIsFragile } = input
+  const { number } = position
+  const pace = paceOf(paces, value)
+  const chars = value.text?.length ?? 0
+  if (!pace || chars === 0 || (value.section.onChange === "rewrite" && !isUntrusted(value))) return false
+  const unchangedFor = number - pace.changedAt
+  // Text that must go takes with it all that was cached after it, so it is kept only once it has stayed a while.
+  if (pace.mustGo) return unchangedFor * chars < Math.max(3 * chars, 2 * worthwhileChars)
+  const costsThinking = reasoningIsFragile && history.some(({ thinking }) => thinking)
+  if (chars < (costsThinking ? worthThinkingChars : smallChars) || (pace.changes < 1.5 && !value.section.reason))
+    return false
+  // A conversation is taken to go on for about as long as it has lasted.
+  const toKeep = model.write + model.read * Math.min(5 + number, 60)
+  const toPass = (input.cachesAll ? model.write : 1) - model.read
+  return unchangedFor < 2 * toKeep && chanceOfChange(pace, number) * toKeep > toPass
+}
+
+/** Whether a change is better sent as a passing note than as a kept one. */
+export function shouldPass({ value }: Change, delivery: DeliveryInput): boolean {
+  const { input, position, paces, sent } = delivery
+  const pace = paceOf(paces, value)
+  const hasFragileThinking = input.reasoningIsFragile && input.history.some(({ thinking }) => thinking)
+  if (!pace || position.holdsLoopReasoning) return false
+  if (pace.mustGo) return changesTooOften(value, delivery)
+  if (value.edits) {
+    // Each kept edit brings the next whole text nearer, so edits gather in a passing note until that has cost as much.
+    const toKeep = ((value.text?.length ?? 0) * (input.model.write + 1)) / maxEdits
+    const isWorthIt = toKeep > smallChars && chanceOfChange(pace, position.number) > 0.6
+    return isWorthIt && !hasFragileThinking && (pace.paid ?? 0) < toKeep
+  }
+  // A text that is only being edited is kept whole, so that edits can follow it again.
+  return changesTooOften(value, delivery) && editBetween(sent.get(value.section.name), value, input.describe) === null
+}
+
+/** The paces after a request in which these changes were passing. */
+export function afterPassing(paces: Paces, passing: readonly Change[], number: number): Paces | undefined {
+  const entries = Object.entries(paces).map(([name, { paid = 0, passingSince = number, ...pace }]) => {
+    const change = passing.find(({ value }) => value.section.name === name)
+    return [name, change ? { ...pace, paid: paid + change.wording.length, passingSince } : pace]
+  })
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
+}
+
+/** One note for the changes to untrusted sections, and one for the others. */
+export function notesFor(
+  changes: readonly Change[],
+  systemMessages: boolean,
+  place: Pick<Note, "at" | "number" | "entry">,
+): Note[] {
+  return [true, false].flatMap((untrusted) => {
+    const group = changes.filter(({ value }) => isUntrusted(value) === untrusted)
+    if (group.length === 0) return []
+    const role = systemMessages && !untrusted ? "system" : "user"
+    return [
+      { ...place, role, text: group.map(({ wording }) => wording).join("\n"), values: group.map(({ value }) => value) },
+    ]
+  })
+}
