@@ -15,6 +15,13 @@ export interface WarmOptions extends CallOptions {
 export const callFields = {
   ttl: optional(Schema.Literals(["auto", "5m", "1h"])),
   turn: optional(Schema.String),
+  trim: optional(
+    Schema.Struct({
+      maxTokens: optional(Schema.Int.check(Schema.isGreaterThan(0))),
+      keepToolResults: optional(Schema.Int.check(Schema.isGreaterThanOrEqualTo(0))),
+      except: optional(Schema.Array(Schema.String)),
+    }),
+  ),
   onReceipt: optional(AnyFunction),
 }
 

@@ -6,6 +6,7 @@ export {
   portOf,
   type SessionHandle,
   type SessionPort,
+  type TrimOptions,
 } from "./call/port.ts"
 export { formatReceipt, type Handling, type Receipt } from "./call/receipt.ts"
 export type { TurnError } from "./memo/turn.ts"

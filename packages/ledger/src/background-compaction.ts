@@ -65,6 +65,7 @@ export function movedCheckpoints(
         parentNotes: undefined,
         passing: undefined,
         trail: undefined,
+        trim: undefined,
         thinkingFrom: undefined,
         escapedBefore: undefined,
       },

@@ -168,6 +168,7 @@ export function decide(ledger: Ledger, input: PlannerInput): Decision {
     isOpen: hasPlaceForNote(input, position, isAnswered),
   })
   const { baseline, changes } = carried
+  const cause = carried.cause ?? (input.trim?.isMoved && "trim")
 
   const isOpen = hasPlaceForNote(input, position, isAnswered && carried.cause === undefined)
   const keepAt = input.isPlain ? undefined : placeToKeep(input, position, reuse, carried.notes)
@@ -198,7 +199,7 @@ export function decide(ledger: Ledger, input: PlannerInput): Decision {
   const inSegment = (index: number): number | undefined => (index > start ? index - start : undefined)
   return {
     ...carried,
-    ...{ position, reuse, notes, thinkingFrom, isWarm, isReframed },
+    ...{ position, reuse, cause, notes, thinkingFrom, isWarm, isReframed },
     learned: addCounts(reuse.learned, number === 1 && !position.isRepeat ? learnPaces(input, sent) : {}),
     // The entry to read may end before the shared messages do, where the previous request left its last ones unmarked.
     readLength: Math.min(carried.readLength, start + (left?.cachedLength || Infinity)),
@@ -223,7 +224,8 @@ export function decide(ledger: Ledger, input: PlannerInput): Decision {
       escapedBefore: inSegment(carried.escapedBefore),
       clears: present.clears || undefined,
       isPlain: input.isPlain || undefined,
-      cause: carried.cause,
+      cause,
+      trim: input.trim,
       rewritten: carried.rewritten.length > 0 ? carried.rewritten : undefined,
       paces: afterPassing(paces, passes, number),
       cache: {

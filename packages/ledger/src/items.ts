@@ -1,6 +1,6 @@
 import { tiers } from "@warmline/layout"
 import * as Schema from "effect/Schema"
-import { CacheStateSchema, SectionPaceSchema } from "./planner-state.ts"
+import { CacheStateSchema, SectionPaceSchema, TrimStateSchema } from "./planner-state.ts"
 import { rewriteCauses } from "./rewrite-cause.ts"
 import { ValueSchema } from "./values.ts"
 
@@ -90,6 +90,7 @@ export const CheckpointItemSchema = Schema.Struct({
   rewritten: Schema.optional(Schema.Array(Schema.String)),
   /** By section name, for those that have changed lately. */
   paces: Schema.optional(Schema.Record(Schema.String, SectionPaceSchema)),
+  trim: Schema.optional(TrimStateSchema),
   cache: CacheStateSchema,
 })
 export type CheckpointItem = typeof CheckpointItemSchema.Type
@@ -102,6 +103,8 @@ export const ReplyItemSchema = Schema.Struct({
   reply: Schema.String,
   /** The digest of the reply's compaction block. */
   compaction: Schema.optional(Schema.String),
+  /** The provider's count of the request, where `trim` needs it. */
+  inputTokens: Schema.optional(Schema.Finite),
   /** The call was never settled. This is the reply that a later request had in its place. */
   presumed: Schema.optional(Schema.Literal(true)),
 })

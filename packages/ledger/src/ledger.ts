@@ -73,6 +73,7 @@ export class Ledger {
   /** The latest checkpoint of each conversation, and the latest whose trail has each short digest. */
   readonly #byConversation = new Map<string, Checkpoint>()
   readonly #byTrail = new Map<string, Checkpoint>()
+  readonly #byTrimBoundary = new Map<string, Checkpoint>()
   /** Items by the id of another that they need and that has not come. */
   readonly #waiting = new Map<string, LogItem[]>()
 
@@ -93,7 +94,8 @@ export class Ledger {
   /** Forgets everything but these items. */
   keepOnly(items: readonly LogItem[]): void {
     const indexes = [this.#baselines, this.#checkpoints, this.#byHistory, this.#byCompaction, this.#byReply]
-    for (const index of [...indexes, this.#byConversation, this.#byTrail, this.#waiting]) index.clear()
+    for (const index of [...indexes, this.#byConversation, this.#byTrail, this.#byTrimBoundary, this.#waiting])
+      index.clear()
     this.weight = 0
     this.newest = undefined
     for (const item of items) this.add(item)
@@ -134,6 +136,11 @@ export class Ledger {
     return this.#byTrail.get(history.slice(0, trailDigestLength))
   }
 
+  /** The latest checkpoint with this `TrimState.boundary`. */
+  trimmedAt(boundary: string): Checkpoint | undefined {
+    return this.#byTrimBoundary.get(boundary)
+  }
+
   #has(item: LogItem): boolean {
     if (item.type !== "reply") return this.#baselines.has(item.id) || this.#checkpoints.has(item.id)
     const known = this.#checkpoints.get(item.checkpoint)?.reply
@@ -164,6 +171,7 @@ export class Ledger {
       this.latest = Math.max(this.latest, item.cache.at)
       addTo(this.#byHistory, item.history, this.newest)
       this.#byConversation.set(item.conversation, this.newest)
+      if (item.trim) this.#byTrimBoundary.set(item.trim.boundary, this.newest)
       const { trail = "" } = item
       for (let at = 0; at < trail.length; at += trailDigestLength) {
         this.#byTrail.set(trail.slice(at, at + trailDigestLength), this.newest)

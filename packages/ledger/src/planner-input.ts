@@ -2,7 +2,7 @@ import type { Model } from "@warmline/models"
 import type { DigestedItem } from "@warmline/request"
 import type { Counts } from "./habits.ts"
 import type { SentBlock } from "./items.ts"
-import type { CacheState } from "./planner-state.ts"
+import type { CacheState, TrimState } from "./planner-state.ts"
 import type { Present } from "./revoke.ts"
 import type { Describe } from "./wording.ts"
 
@@ -37,6 +37,8 @@ export interface PlannerInput {
   readonly withoutThinking?: boolean | undefined
   /** The request is to have the plainest form. */
   readonly isPlain?: boolean | undefined
+  /** Where the `trim` option has cut the history. */
+  readonly trim?: TrimState | undefined
   /** The suffixes of note tags that the request names outside its history, as in a tool's description. */
   readonly noteSuffixes: readonly string[]
   readonly describe: Describe

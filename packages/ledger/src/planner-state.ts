@@ -52,3 +52,20 @@ export const CacheStateSchema = Schema.Struct({
   opening: Schema.optional(Schema.Struct({ kind: Schema.String, historyChars: Schema.Finite, inARow: Schema.Finite })),
 })
 export type CacheState = typeof CacheStateSchema.Type
+
+/** Where the `trim` option cut a request. The indexes are those of the app's whole history. */
+export const TrimStateSchema = Schema.Struct({
+  /** The digest of that history up to the later of the two boundaries. */
+  boundary: Schema.String,
+  /** The first message that was kept, and the first whose tool results were. */
+  start: Schema.Finite,
+  clearedBefore: Schema.Finite,
+  /** This request moved one of them. */
+  isMoved: Schema.optional(Schema.Literal(true)),
+  /** What reading the results that could be cleared has cost so far, in characters at the full price. */
+  paid: Schema.Finite,
+  /** The size of this request, and the latest size for which the provider's count is known. */
+  chars: Schema.Finite,
+  counted: Schema.optional(Schema.Struct({ chars: Schema.Finite, tokens: Schema.Finite })),
+})
+export type TrimState = typeof TrimStateSchema.Type

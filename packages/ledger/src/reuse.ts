@@ -63,6 +63,8 @@ function expectOfOpening(ledger: Ledger, input: PlannerInput, { stableEnd }: Pos
 export function expectReuse(ledger: Ledger, input: PlannerInput, position: Position): Reuse {
   const { history, counts } = input
   const { stableEnd, previous, latest, shared, source, isRepeat } = position
+  // A cut of warmline's own says nothing of the app's habits, and is made so that what follows can be read.
+  if (input.trim?.isMoved) return { length: stableEnd }
   if (!source) return expectOfOpening(ledger, input, position)
   const { opening, parting: before } = latest?.item.cache ?? {}
   if (!previous) return { length: stableEnd }

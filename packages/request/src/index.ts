@@ -44,3 +44,4 @@ export {
   usageFromParts,
   usageFromTotal,
 } from "./usage.ts"
+export type { ToolResult, ToolResultFormat } from "./tool-results.ts"

@@ -1,5 +1,6 @@
 import type { Ttl } from "@warmline/models"
 import type { NeutralItem } from "./digests.ts"
+import type { ToolResultFormat } from "./tool-results.ts"
 
 /** How one SDK spells what warmline reads and writes. No method changes its argument. */
 export interface MessageFormat<Message, Tool> {
@@ -9,6 +10,7 @@ export interface MessageFormat<Message, Tool> {
   neutralTool(tool: Tool): NeutralItem
   /** What a tool is sorted and reported by. */
   toolName(tool: Tool): string
+  readonly toolResults: ToolResultFormat<Message>
   withoutThinking(message: Message): Message
   /** The message with `clean` applied to its text. */
   mapText(message: Message, clean: (text: string) => string): Message

@@ -62,8 +62,8 @@ const anthropicSdk = {
   models: claudes,
   compacts: true,
   read: readAnthropic,
-  async send({ fetch, session, ctx, model, tools, turns, via, otherMode, onReceipt }) {
-    const byFetch = this.byFetch && via !== "prepare" && warmFetch(session, ctx, { fetch, onReceipt })
+  async send({ fetch, session, ctx, model, tools, turns, via, otherMode, onReceipt, trim }) {
+    const byFetch = this.byFetch && via !== "prepare" && warmFetch(session, ctx, { fetch, onReceipt, trim })
     const client = new Anthropic({
       apiKey: "key",
       baseURL: "https://api.anthropic.com",
@@ -75,7 +75,7 @@ const anthropicSdk = {
       tools: tools.map((name) => ({ name, description: name, input_schema: schema })),
       ...(otherMode && { cache_control: { type: "ephemeral", ttl: otherMode } }),
     })
-    const options = byFetch ? {} : { middleware: [anthropic.warm(session, ctx, { onReceipt })] }
+    const options = byFetch ? {} : { middleware: [anthropic.warm(session, ctx, { onReceipt, trim })] }
     const call = via === "prepare" && (await anthropic.prepare(session, ctx, params))
     const reply = await (via === "stream"
       ? client.beta.messages.stream(params, options).finalMessage()
@@ -99,7 +99,7 @@ const anthropicSdk = {
 function openaiSdk({ strict, textType, api, body, replyOf, final, ...driver }) {
   return {
     ...{ strict, models: strict ? locals : gpts, read: readOpenAI, ...driver },
-    async send({ fetch, session, ctx, model, tools, turns, via, otherMode, onReceipt }) {
+    async send({ fetch, session, ctx, model, tools, turns, via, otherMode, onReceipt, trim }) {
       const baseURL = strict ? "http://localhost:11434/v1" : "https://api.openai.com/v1"
       const client = new OpenAI({ apiKey: "key", baseURL, fetch, maxRetries: 0 })
       const breakpoints = !strict && /sol|luna/.test(model)
@@ -114,8 +114,8 @@ function openaiSdk({ strict, textType, api, body, replyOf, final, ...driver }) {
       }
       const warmed = api(
         driver.byFetch
-          ? client.withOptions({ fetch: warmFetch(session, ctx, { fetch, onReceipt }) })
-          : openai.warmClient(client, session, ctx, { onReceipt }),
+          ? client.withOptions({ fetch: warmFetch(session, ctx, { fetch, onReceipt, trim }) })
+          : openai.warmClient(client, session, ctx, { onReceipt, trim }),
       )
       return replyOf(await (via === "stream" ? warmed.stream(params)[final]() : warmed.create(params)))
     },
@@ -160,9 +160,12 @@ const chat = {
 function aiSdkWith({ create, marker, options = () => undefined, ...driver }) {
   return {
     ...driver,
-    async send({ fetch, session, ctx, model: id, tools, turns, via, otherMode, onReceipt }) {
+    async send({ fetch, session, ctx, model: id, tools, turns, via, otherMode, onReceipt, trim }) {
       const params = {
-        model: wrapLanguageModel({ model: create(fetch, id), middleware: aiSdk.warm(session, ctx, { onReceipt }) }),
+        model: wrapLanguageModel({
+          model: create(fetch, id),
+          middleware: aiSdk.warm(session, ctx, { onReceipt, trim }),
+        }),
         ...deepFreeze({ messages: turns, providerOptions: options(otherMode, id) }),
         tools: Object.fromEntries(tools.map((name) => [name, { description: name, inputSchema: jsonSchema(schema) }])),
         ...{ maxRetries: 0, maxOutputTokens: 99 },

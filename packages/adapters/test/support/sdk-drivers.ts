@@ -26,8 +26,8 @@ export const geminiDriver = {
       ),
     })),
   }),
-  async send({ fetch, session, ctx, model, tools, turns, via, onReceipt }) {
-    const { models } = geminiClient(warmFetch(session, ctx, { fetch, onReceipt }))
+  async send({ fetch, session, ctx, model, tools, turns, via, onReceipt, trim }) {
+    const { models } = geminiClient(warmFetch(session, ctx, { fetch, onReceipt, trim }))
     const params = {
       model,
       contents: turns.map((turn) => ({ role: turn.role === "assistant" ? "model" : "user", parts: partsOf(turn) })),
@@ -81,8 +81,8 @@ export async function streamedMessage({ stream }) {
 }
 
 export const converseDriver = {
-  async send({ fetch, session, ctx, model, tools, turns, via, onReceipt }) {
-    const client = warmClient(bedrockClient(handlerOver(fetch)), session, ctx, { onReceipt })
+  async send({ fetch, session, ctx, model, tools, turns, via, onReceipt, trim }) {
+    const client = warmClient(bedrockClient(handlerOver(fetch)), session, ctx, { onReceipt, trim })
     const input = deepFreeze({
       modelId: model,
       messages: turns.map((turn) => ({ role: turn.role === "tool" ? "user" : turn.role, content: partsOf(turn) })),

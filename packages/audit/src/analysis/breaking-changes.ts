@@ -69,6 +69,7 @@ function historyChange(
 function forcedRewrites(earlier: AuditedCall, call: AuditedCall, at: Place, historyChanged: boolean): Reason[] {
   const { rewritten = [], rewriteCause, current = [] } = call.delivery ?? {}
   if (rewriteCause === "forged-tag") return [{ cause: "baseline", at, rewriteCause }]
+  if (rewriteCause === "trim") return [{ cause: "compaction", event: "trim", at, rewriteCause }]
   const [before = [], after = []] = [earlier.toolsAndSystem?.system, call.toolsAndSystem?.system]
   const inBaseline = sectionsIn(after)
   const changes = new Map(sectionChanges(before, after).map((change) => [change.section, change]))
@@ -95,7 +96,7 @@ export function breakingChanges(predecessor: Predecessor, call: AuditedCall): Br
   const at: Place = block === undefined ? { area: "messages" } : { area: "system", index: block }
   const newBaseline = delivery !== undefined && block !== undefined && !delivery.continued
   const history = how === "restarts" ? undefined : historyChange(predecessor, call, newBaseline)
-  const edited = history?.change === "thinking" ? undefined : history
+  const edited = history?.change === "thinking" || delivery?.rewriteCause === "trim" ? undefined : history
   // Without a ledger, or ahead of a conversation's first call, no change of a section could have been a note.
   const ledger = delivery !== undefined && how !== "restarts"
   const setting = earlier.request && call.request && changedSetting(earlier, call)

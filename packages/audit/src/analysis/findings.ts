@@ -49,7 +49,7 @@ export interface Reason {
   /** Set when this is all that differs at that point. */
   readonly only?: Slight | undefined
   /** What set off a compaction. */
-  readonly event?: "clear" | "compact" | "context-edit" | undefined
+  readonly event?: "clear" | "compact" | "context-edit" | "trim" | undefined
   /** How long the entry had gone unused when it expired. */
   readonly idleMs?: number | undefined
   /** A difference that should not matter, beside an unknown cause. */

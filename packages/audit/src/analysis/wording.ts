@@ -139,9 +139,12 @@ function summaryOf({ cause, section, at, change, event, idleMs, rewriteCause }: 
   if (cause === "section") return `section "${section}" ${verb}`
   if (cause === "expired") return `expired after ${duration(idleMs ?? 0)} idle`
   if (cause === "compaction")
-    return { clear: "cleared", compact: "compacted", "context-edit": "the server edited the context" }[
-      event ?? "compact"
-    ]
+    return {
+      clear: "cleared",
+      compact: "compacted",
+      "context-edit": "the server edited the context",
+      trim: rewrites.trim,
+    }[event ?? "compact"]
   if (cause === "below-minimum") return "the prefix is below the model's minimum"
   if (cause === "no-marker") return "no marker covers the repeated prefix"
   if (cause === "lookback") return "the previous entry is out of the markers' reach"

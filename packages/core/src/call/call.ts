@@ -1,9 +1,9 @@
 import { finishCall } from "@warmline/audit"
 import { attempt, type InvalidInputError } from "@warmline/errors"
 import type { Present } from "@warmline/ledger"
-import { replyItem, staysPlain } from "@warmline/ledger"
+import { replyItem, staysPlain, type TrimState } from "@warmline/ledger"
 import { modelFor, PriceList } from "@warmline/models"
-import { type CallProvider, digestItem, type Outcome } from "@warmline/request"
+import { type CallProvider, digestItem, inputTokens, type Outcome } from "@warmline/request"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -27,6 +27,7 @@ import { KeepAlives } from "./keep-alive.ts"
 import type { CallSettings, PendingCall } from "./port.ts"
 import { type ReadRequest, readRequest } from "./read-request.ts"
 import { billOf, type Handling, type Receipt } from "./receipt.ts"
+import { trimRequest } from "./trim-request.ts"
 
 function handlingOf(
   { decision, cache, omitted }: ComposedCall,
@@ -80,22 +81,25 @@ const make = Effect.gen(function* () {
         const context = { ...settings, models, isPlain, isCount: settings.purpose === "count" }
         return readRequest(provider.parseRequest(given, context), state.digester, session.key)
       })
-    let { request, digests } = yield* read(settings.refusal !== undefined)
-    const purpose = settings.purpose ?? (request.isPrewarm ? "pre-warm" : undefined)
+    const whole = yield* read(settings.refusal !== undefined)
+    const purpose = settings.purpose ?? (whole.request.isPrewarm ? "pre-warm" : undefined)
     const isKeptAlive = settings.keepAlive !== undefined && !purpose && provider.renewal?.(given) !== undefined
 
     const readCounts = habits.read()
     const turn = yield* turns.run({ session, ctx, turnId: settings.turn, withLedger: true })
     const counts = yield* readCounts
     const { cached, memo } = turn
-    const { ledger, present, write } = journals.open(session, turn, digests.messages)
-    const isPlain = settings.refusal !== undefined || staysPlain(ledger, digests.messages)
-    if (isPlain && !settings.refusal) ({ request, digests } = yield* read(true))
-    const model = modelFor(request.model, models)
+    const { ledger, present, write } = journals.open(session, turn, whole.digests.messages)
+    const model = modelFor(whole.request.model, models)
+    const known = { state, session, ledger, present, model, now: namespace.now() }
+    const trimmed = (read: typeof whole): typeof whole & { readonly trim?: TrimState } =>
+      settings.trim ? trimRequest(read, settings.trim, known) : read
+    const usual = trimmed(whole)
+    const isPlain = settings.refusal !== undefined || staysPlain(ledger, usual.digests.messages)
+    const { request, digests, trim } = isPlain && !settings.refusal ? trimmed(yield* read(true)) : usual
     const { planned, ...composed } = compose({
-      ...{ state, describe, models, session, request, digests, ledger, present, memo, model },
-      now: namespace.now(),
-      counts,
+      ...known,
+      ...{ describe, models, counts, request, digests, trim, memo },
       settings: { ...settings, purpose, isKeptAlive, isPlain },
     })
     const { decision, draft } = composed
@@ -132,7 +136,8 @@ const make = Effect.gen(function* () {
           parsed.reply,
           digests.messages[decision.position.end - 1],
         )
-        for (const error of yield* write([replyItem(decision.checkpoint.id, reply)])) onError(error)
+        const item = { ...replyItem(decision.checkpoint.id, reply), inputTokens: trim && inputTokens(outcome.usage) }
+        for (const error of yield* write([item])) onError(error)
       }
       if (settings.refusal) onError(plainFormWorked(settings.refusal))
       if (settings.onReceipt) deliver(settings.onReceipt, receipt, onError)

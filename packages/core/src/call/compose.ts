@@ -18,15 +18,23 @@ import {
   movedCheckpoints,
   original,
   type PlannerInput,
+  type TrimState,
 } from "@warmline/ledger"
 import { type Model, type ModelOverrides, modelFor, ttlMillis } from "@warmline/models"
 import { cacheRulesOf } from "@warmline/providers"
-import { allText, digestItem, type ParsedRequest, type PlannedRequest, type RequestDigests } from "@warmline/request"
+import {
+  allText,
+  digestItem,
+  type MarkerRules,
+  type ParsedRequest,
+  type PlannedRequest,
+  type RequestDigests,
+} from "@warmline/request"
 import type { Memo } from "@warmline/store"
 import type { SessionRef } from "../session/session-id.ts"
 import { stateOf } from "../telemetry/section-state.ts"
 import type { SystemBlock } from "./baseline.ts"
-import type { CallState } from "./call-state.ts"
+import type { CallState, KeptAlive } from "./call-state.ts"
 import type { CallSettings } from "./port.ts"
 
 /** An app's request, and what is known when it is about to leave. */
@@ -38,6 +46,7 @@ export interface CallInputs<Message, Tool> {
   readonly session: SessionRef
   readonly request: ParsedRequest<Message, Tool>
   readonly digests: RequestDigests
+  readonly trim?: TrimState | undefined
   readonly settings: Omit<CallSettings, "keepAlive"> & { readonly isKeptAlive: boolean; readonly isPlain: boolean }
   readonly ledger: Ledger
   readonly present: Present
@@ -60,6 +69,22 @@ export interface ComposedCall {
 
 const day = 86_400_000
 
+/** Until when an entry that an earlier request left may still be in the provider's cache. */
+export function expiryOf(
+  { at, ttl, prefix }: CacheState,
+  { slots, lifetime }: MarkerRules,
+  keptAlive: KeptAlive | undefined,
+): number {
+  // A server that takes no markers promises no lifetime, and may keep an entry for as long as it has room.
+  if (slots === 0) return at + day
+  return (keptAlive?.prefix === prefix ? keptAlive.renewed : at) + (lifetime ?? ttlMillis[ttl])
+}
+
+/** Only Claude's older models are known not to mind a change ahead of their reasoning. */
+export function isReasoningFragile({ provider }: Pick<ParsedRequest, "provider">, { bindsThinking }: Model): boolean {
+  return bindsThinking || !cacheRulesOf(provider).usesMarkers
+}
+
 function noteSuffixesOutsideHistory({ settings }: Pick<ParsedRequest, "settings">, digests: RequestDigests): string[] {
   const named = [...digests.tools, ...digests.deferredTools, ...digests.system].flatMap(
     ({ noteSuffixes = [] }) => noteSuffixes,
@@ -69,11 +94,10 @@ function noteSuffixesOutsideHistory({ settings }: Pick<ParsedRequest, "settings"
 
 function plannerInput<Message, Tool>(inputs: CallInputs<Message, Tool>): PlannerInput {
   const { request, digests, settings, ledger, state } = inputs
-  const { format, messages, lifetime, slots } = request
+  const { format, messages, slots } = request
   // A retry on another model has to repeat the body that the first one got.
   const spelledFor = request.mode === "repeat" ? original(ledger, digests.messages)?.item.cache.model : undefined
   const model = { ...(spelledFor ? modelFor(spelledFor, inputs.models) : inputs.model), ...request.accepts }
-  const keptAlive = state.alive.get(inputs.session.key)
   return {
     id: randomUUID(),
     now: inputs.now,
@@ -84,8 +108,7 @@ function plannerInput<Message, Tool>(inputs: CallInputs<Message, Tool>): Planner
     modelId: request.model,
     // Where nothing can be marked, nothing is charged for writing.
     model: { ...model, ...(slots === 0 && { write: 1 }), ...(settings.isPlain && { systemMessages: false }) },
-    // Only Claude's older models are known not to mind.
-    reasoningIsFragile: model.bindsThinking || !cacheRulesOf(request.provider).usesMarkers,
+    reasoningIsFragile: isReasoningFragile(request, model),
     cachesAll: slots === 0 || request.automatic !== undefined,
     counts: inputs.counts,
     mode: settings.purpose === "pre-warm" ? "closed" : request.mode,
@@ -98,11 +121,8 @@ function plannerInput<Message, Tool>(inputs: CallInputs<Message, Tool>): Planner
       index in messages ? digestItem(format.neutralMessage, messages[index] as Message, undefined).history : undefined,
     isTurnScoped: (index) =>
       digests.messages[index]?.role === "system" && !format.mark(messages[index] as Message, "5m"),
-    expiryOf({ at, ttl, prefix }) {
-      // A server that takes no markers promises no lifetime, and may keep an entry for as long as it has room.
-      if (slots === 0) return at + day
-      return (keptAlive?.prefix === prefix ? keptAlive.renewed : at) + (lifetime ?? ttlMillis[ttl])
-    },
+    trim: inputs.trim,
+    expiryOf: (cache) => expiryOf(cache, request, state.alive.get(inputs.session.key)),
   }
 }
 

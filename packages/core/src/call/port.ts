@@ -7,12 +7,24 @@ import type { Handling, Receipt } from "./receipt.ts"
 
 // All that an adapter knows of a session.
 
+/** For an app that would otherwise cut its own history on every request. It passes all of it instead. */
+export interface TrimOptions {
+  /** When a request would be larger, its oldest turns are dropped, down to about half of this. */
+  readonly maxTokens?: number | undefined
+  /** Older tool results than the latest this many are replaced by a short stub, in batches, when that pays. */
+  readonly keepToolResults?: number | undefined
+  /** The names of the tools whose results are never replaced. */
+  readonly except?: readonly string[] | undefined
+}
+
 /** What every adapter takes. */
 export interface CallOptions {
   /** How long the provider keeps what is cached. `"auto"`, the default, chooses for each tier. */
   readonly ttl?: "auto" | Ttl | undefined
   /** Calls with the same id get the same section values, such as the steps of one tool loop. */
   readonly turn?: string | undefined
+  /** Shortens the history without breaking the cache each time. Off by default. */
+  readonly trim?: TrimOptions | undefined
   /** Gets each call's receipt. If it fails, the call does not. */
   readonly onReceipt?: ((receipt: Receipt) => unknown) | undefined
 }

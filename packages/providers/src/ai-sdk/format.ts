@@ -3,6 +3,7 @@ import { type MessageFormat, mapStrings } from "@warmline/request"
 import { type Dialect, markerOf, withMarker } from "./dialects.ts"
 import { withTextInResult } from "./results.ts"
 import { canCarryMarker, innerParts, isImage, isSentBack, neutralMessage, neutralTool, partsOf } from "./shape.ts"
+import { toolResults } from "./tool-results.ts"
 import type { Holder, Message, Part, Tool } from "./types.ts"
 
 function withInnerParts(part: Part, value: readonly Part[]): Part {
@@ -64,6 +65,7 @@ export function formatFor(dialect: Dialect, route: Route): MessageFormat<Message
       return { ...withoutReasoningDetails(message), content: said ? content : [{ type: "text", text: "(no reply)" }] }
     },
     mapText: mapStrings,
+    toolResults,
     withUserNote(message, text) {
       const note = { type: "text", text }
       const parts = partsOf(message)

@@ -13,6 +13,7 @@ import {
   isThinking,
   ttlOf,
 } from "./shape.ts"
+import { toolResults } from "./tool-results.ts"
 
 export function cacheControl(ttl: Ttl): CacheControl {
   return ttl === "1h" ? { type: "ephemeral", ttl } : { type: "ephemeral" }
@@ -43,6 +44,7 @@ export const anthropicFormat: AnthropicFormat = {
   },
 
   mapText: mapStrings,
+  toolResults,
 
   withUserNote: (message, text) => [{ ...message, content: [...blocksOf(message.content), { type: "text", text }] }],
 

@@ -12,6 +12,7 @@ export interface AnthropicBlock {
   readonly cache_control?: CacheControl | null
   readonly text?: string
   readonly id?: string
+  readonly name?: string
   readonly tool_use_id?: string
   readonly caller?: { readonly type: string }
   readonly signature?: string

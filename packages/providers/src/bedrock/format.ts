@@ -10,6 +10,7 @@ import {
   readMarked,
   writeMarked,
 } from "./shape.ts"
+import { toolResults } from "./tool-results.ts"
 
 function canPrecedePoint(element: ConverseElement, { marksDocuments }: Route): boolean {
   if (element.document || element.video) return marksDocuments
@@ -30,6 +31,7 @@ export function converseFormat(route: Route): MessageFormat<ConverseMessage, Mar
     },
 
     mapText: mapStrings,
+    toolResults,
 
     withUserNote(message, text) {
       const { content = [] } = message

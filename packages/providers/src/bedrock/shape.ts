@@ -9,8 +9,8 @@ export interface ConverseElement {
   readonly image?: object
   readonly video?: object
   readonly document?: { readonly format?: string; readonly source?: { readonly bytes?: unknown } }
-  readonly toolUse?: { readonly input?: unknown }
-  readonly toolResult?: { readonly content?: readonly ConverseElement[] }
+  readonly toolUse?: { readonly toolUseId?: string; readonly name?: string; readonly input?: unknown }
+  readonly toolResult?: { readonly toolUseId?: string; readonly content?: readonly ConverseElement[] }
   readonly json?: unknown
   readonly reasoningContent?: {
     readonly reasoningText?: { readonly text?: string; readonly signature?: string }
@@ -74,6 +74,7 @@ export function converseMessage({ role, content }: ConverseMessage): NeutralItem
     ordered: elements.map(({ toolUse, toolResult }) => toolUse?.input ?? toolResult?.content?.map(({ json }) => json)),
     thinking: elements.filter(isSignedReasoning).reduce((all, element) => `${all}${signatureOf(element)}\n`, ""),
     positions: elements.length,
+    isToolResult: elements.some(({ toolResult }) => toolResult),
     markers: markers.length > 0 ? markers : undefined,
     images: elements.some(({ image, toolResult }) => image || toolResult?.content?.some((inner) => inner.image)),
   }

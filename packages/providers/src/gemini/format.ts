@@ -9,6 +9,7 @@ import {
   keyIn,
   listOf,
 } from "./shape.ts"
+import { toolResults } from "./tool-results.ts"
 
 /** A response with `output` or `error` is read by that key, so the note goes under it. Any other is read whole. */
 function withNote(response: Fields, note: string): Fields {
@@ -34,6 +35,7 @@ export const geminiFormat: MessageFormat<GeminiContent, GeminiTool> = {
   // A function call is refused without its signature.
   withoutThinking: (content) => content,
   mapText: mapStrings,
+  toolResults,
 
   // User text starts a new turn, which would end the reasoning of a tool loop. So there the note goes inside a response.
   withUserNote(content, text) {

@@ -43,7 +43,14 @@ function neutralPart({ thoughtSignature, thought_signature, ...part }: GeminiPar
 export function geminiContent({ role, parts }: GeminiContent): NeutralItem {
   const said = listOf(parts).filter(({ thought }) => !thought)
   const ordered = said.map((part) => fieldOf(part, "functionCall")?.args ?? fieldOf(part, "functionResponse")?.response)
-  return { role: role === "model" ? "assistant" : "user", content: said.map(neutralPart), ordered, positions: 1 }
+  const isToolResult = said.some((part) => fieldOf(part, "functionResponse"))
+  return {
+    role: role === "model" ? "assistant" : "user",
+    content: said.map(neutralPart),
+    ordered,
+    positions: 1,
+    isToolResult,
+  }
 }
 
 export function geminiTool(tool: GeminiTool): NeutralItem {

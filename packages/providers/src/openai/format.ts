@@ -2,6 +2,7 @@ import type { Route } from "@warmline/models"
 import type { NeutralItem } from "@warmline/request"
 import { joinTexts, type MessageFormat, mapStrings } from "@warmline/request"
 import { type OpenAIItem, type OpenAIPart, type OpenAITool, openaiItem, openaiTool } from "./shape.ts"
+import { toolResults } from "./tool-results.ts"
 
 export type OpenAIFormat = MessageFormat<OpenAIItem, OpenAITool>
 
@@ -46,6 +47,7 @@ export function formatFor({ userAfterTool }: Route, { type, keepsStrings }: Spel
     // Reasoning is not bound to the prefix here, and the items after it are refused without it.
     withoutThinking: (item) => item,
     mapText: mapStrings,
+    toolResults,
     withUserNote(item, text) {
       const field = item.role === "function" ? "content" : inputField(item)
       if (!field || (item.role !== "user" && userAfterTool)) return [item, { role: "user", content: text }]

@@ -1,0 +1,184 @@
+import * as fc from "fast-check"
+import { describe, expect, test } from "vitest"
+import { memoryStore } from "warmline"
+import { createSimulator } from "warmline/testing"
+import { setUp, tool } from "./support/anthropic.ts"
+import { blocks, drivers } from "./support/drivers.ts"
+import { believed, createWorld } from "./support/world.ts"
+
+const inputOf = ({ usage }) => usage.uncached + usage.written + usage.read
+const resultsIn = ({ request }) => JSON.stringify(request).match(/result-\d+/g) ?? []
+const thought = { type: "thinking", thinking: "Hm." }
+const callOf = (name) => ({ type: "tool_use", name, input: {} })
+
+/** One turn of an agent: a question, a call of each named tool in turn, and an answer. Gives the calls made. */
+async function work({ say, state, messages, simulator }, names, trim, { thinks = false, session } = {}) {
+  const before = simulator.calls.length
+  const steps = [...names.map((name) => [callOf(name)]), [{ type: "text", text: "Done." }]]
+  for (const [index, step] of steps.entries()) {
+    state.replies.push(thinks ? [thought, ...step] : step)
+    const id = messages.at(-1)?.content.at(-1).id
+    const result = [{ type: "tool_result", tool_use_id: id, content: `result-${messages.length} `.padEnd(4_000, "x ") }]
+    await say(index === 0 ? "Go on." : result, { tools: [tool("read"), tool("memory")] }, { trim }, session)
+  }
+  return simulator.calls.slice(before)
+}
+
+describe("maxTokens", () => {
+  test.each([
+    ["English", "A long question. ", undefined],
+    ["text of a token a character", "長い質問です。", (block) => block.text?.replace(/[ -~]{4}/g, " ").length],
+  ])("holds for %s, and breaks the cache only now and then", async (_, words, tokens) => {
+    const { say, simulator, state } = setUp({ simulator: { tokens } })
+    for (let turn = 0; turn < 60; turn++) {
+      await say(`${turn} ${words.repeat(100)}`, {}, { trim: { maxTokens: 12_000 } })
+    }
+    const sizes = simulator.calls.map(inputOf)
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(12_000)
+    expect(Math.max(...sizes)).toBeGreaterThan(10_000)
+    const cuts = state.receipts.flatMap(({ rewriteCause }, index) => (rewriteCause === "trim" ? [index] : []))
+    expect(cuts).toEqual([...sizes.keys()].filter((index) => sizes[index] < sizes[index - 1]))
+    expect(cuts.length).toBeLessThan(9)
+    for (const index of cuts) expect(sizes[index]).toBeLessThan(6_500)
+    for (const [index, { usage }] of simulator.calls.entries()) {
+      if (index > 0 && !cuts.includes(index)) expect(usage.read).toBeGreaterThan(sizes[index - 1] - 10)
+    }
+  })
+
+  test("a change that was told in a dropped turn still counts", async () => {
+    const { say, state } = setUp()
+    const ask = () => say("A long question. ".repeat(200), {}, { trim: { maxTokens: 6_000 } })
+    await ask()
+    state.git = "one file changed"
+    for (let turn = 0; turn < 12; turn++) expect(JSON.stringify((await ask()).request)).toContain("one file changed")
+    expect(state.receipts.some(({ rewriteCause }) => rewriteCause === "trim")).toBe(true)
+  })
+
+  test("one long turn loses its first steps, and keeps its question", async () => {
+    const app = setUp({ model: "claude-sonnet-4-6" })
+    const calls = await work(app, Array(30).fill("read"), { maxTokens: 12_000 })
+    expect(Math.max(...calls.map(inputOf))).toBeLessThanOrEqual(12_000)
+    for (const { request } of calls) expect(JSON.stringify(request.messages[0])).toContain("Go on.")
+  })
+
+  test("an image counts as an image, and not as its encoding", async () => {
+    const { say, state } = setUp({ simulator: { tokens: ({ type }) => (type === "image" ? 1_500 : undefined) } })
+    const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "QUJD".repeat(100_000) } }
+    for (const content of ["Hi", [image], "And?"]) await say(content, {}, { trim: { maxTokens: 20_000 } })
+    expect(state.receipts.map(({ rewriteCause }) => rewriteCause)).toEqual([undefined, undefined, undefined])
+  })
+
+  test("the audit counts a cut as expected, and names it", async () => {
+    const { say, session } = setUp()
+    for (let turn = 0; turn < 12; turn++)
+      await say(`${turn} ${"Long. ".repeat(600)}`, {}, { trim: { maxTokens: 8_000 } })
+    const { breaks } = await session.audit()
+    expect(breaks.filter(({ cause, event }) => cause !== "compaction" || event !== "trim")).toEqual([])
+  })
+})
+
+describe("keepToolResults", () => {
+  const trim = { keepToolResults: 3, except: ["memory"] }
+
+  test("clears in batches, keeps the latest and the excepted, and says how to get one back", async () => {
+    const app = setUp({ model: "claude-sonnet-4-6" })
+    const calls = await work(app, ["memory", ...Array(40).fill("read")], trim)
+    for (const [index, call] of calls.entries()) {
+      const all = Array.from({ length: index }, (_, step) => `result-${2 * step + 2}`)
+      expect(resultsIn(call)).toEqual(expect.arrayContaining([...all.slice(0, 1), ...all.slice(-3)]))
+    }
+    expect(resultsIn(calls.at(-1)).length).toBeLessThan(20)
+    expect(JSON.stringify(calls.at(-1).request)).toContain("make the same tool call again")
+    expect(app.state.receipts.filter(({ rewriteCause }) => rewriteCause === "trim").length).toBeLessThan(8)
+    expect(JSON.stringify(app.messages)).not.toContain("cleared")
+
+    const whole = setUp({ model: "claude-sonnet-4-6" })
+    await work(whole, ["memory", ...Array(40).fill("read")], undefined)
+    expect(app.simulator.totals.costUsd).toBeLessThan(whole.simulator.totals.costUsd)
+  })
+
+  test("waits for a user turn where thinking is bound", async () => {
+    const app = setUp()
+    const loop = await work(app, Array(40).fill("read"), trim, { thinks: true })
+    expect(resultsIn(loop.at(-1))).toHaveLength(40)
+    expect(app.state.receipts.every(({ omitted }) => omitted.thinking === 0)).toBe(true)
+    expect(resultsIn((await work(app, [], trim, { thinks: true }))[0])).toHaveLength(3)
+  })
+
+  test("another worker sends the same bytes", async () => {
+    const registry = { store: memoryStore() }
+    const app = setUp({ model: "claude-sonnet-4-6", registry })
+    const last = (await work(app, Array(20).fill("read"), trim)).at(-1)
+    const [next] = await work(app, [], trim, { session: setUp({ registry }).session })
+    expect(resultsIn(last).length).toBeLessThan(20)
+    expect(next.usage.read).toBe(last.usage.read + last.usage.written)
+  })
+
+  test("a wrong option is named", () => {
+    expect(() => setUp().warmed({ trim: { maxTokens: 0 } })).toThrow(/maxTokens/)
+  })
+})
+
+const step = fc.record({
+  calls: fc.nat(3),
+  loops: fc.nat(4),
+  change: fc.constantFrom(null, "git", "memory", "docs", "secret"),
+  undo: fc.constantFrom(false, false, false, true),
+  wait: fc.constantFrom(1_000, 1_000, 4_000_000),
+  worker: fc.nat(1),
+})
+const options = fc.constantFrom({ keepToolResults: 2 }, { maxTokens: 9_000 }, { maxTokens: 12_000, keepToolResults: 0 })
+
+test.each(Object.keys(drivers))(
+  "through %s: a trimmed history is accepted and current",
+  { timeout: 120_000 },
+  async (name) => {
+    const driver = drivers[name]
+    let trimmed = 0
+    const property = async (model, trim, steps) => {
+      const world = createWorld()
+      let reply = null
+      let serial = 0
+      const simulator = createSimulator({ now: () => world.clock.now, strict: driver.strict, reply: () => reply })
+      const turns = []
+      const send = async (worker, added, scripted) => {
+        reply = [thought, ...scripted]
+        turns.at(-1).push(added)
+        const session = world.serve(worker)
+        const onReceipt = ({ rewriteCause }) => (trimmed += Number(rewriteCause === "trim"))
+        const given = { fetch: simulator.fetch, session, ctx: world.ctx, model, tools: ["a"], via: "create" }
+        turns.at(-1).push(await driver.send({ ...given, turns: turns.flat(), onReceipt, trim }))
+        const { system, messages } = driver.read(simulator.calls.at(-1).request)
+        const texts = [...system, ...messages.flatMap(({ content }) => blocks(content))].map(({ text }) => text ?? "")
+        expect(believed(texts)).toEqual(world.expected())
+      }
+      for (const { calls, loops, change, undo, wait, worker } of steps) {
+        world.clock.now += wait
+        if (undo) turns.pop()
+        if (change) await world.change(change)
+        turns.push([])
+        let next = { role: "user", content: `Question ${++serial}` }
+        for (let left = calls && loops; left > 0; left--) {
+          await send(worker, next, Array(calls).fill(callOf("a")))
+          const long = JSON.stringify(`result-${++serial} `.padEnd(2_500, "x "))
+          next = JSON.parse(JSON.stringify(driver.results(turns.at(-1).at(-1))).replaceAll('"ok"', long))
+        }
+        await send(worker, next, [{ type: "text", text: "Done." }])
+      }
+      expect(simulator.calls.filter(({ error }) => error).map(({ error }) => error)).toEqual([])
+      expect(world.errors).toEqual([])
+    }
+    const runs = fc.asyncProperty(
+      fc.constantFrom(...driver.models),
+      options,
+      fc.array(step, { minLength: 5, maxLength: 8 }),
+      property,
+    )
+    await fc.assert(runs, {
+      seed: Number(process.env.SEED ?? 1),
+      numRuns: Number(process.env.RUNS ?? 4),
+      endOnFailure: true,
+    })
+    expect(trimmed).toBeGreaterThan(0)
+  },
+)
