@@ -13,7 +13,7 @@ import type { PlannerInput } from "./planner-input.ts"
 import type { CacheState } from "./planner-state.ts"
 import { expectReuse, type Reuse } from "./reuse.ts"
 import { holdsRevoked } from "./revoke.ts"
-import { notedDigest, safeThinkingFrom } from "./thinking.ts"
+import { foreignThinkingEnd, notedDigest, safeThinkingFrom } from "./thinking.ts"
 import { noteText } from "./wording.ts"
 
 export interface PlacedNote {
@@ -131,6 +131,7 @@ function placeNotes(
       safeThinkingFrom(ledger, input.history, segment, { frame, notes: list, systemMessages }),
     )
   }
+  if (input.refusesThinkingOf) thinkingFrom ||= foreignThinkingEnd(ledger, input.history, input.refusesThinkingOf)
   return { notes, thinkingFrom }
 }
 

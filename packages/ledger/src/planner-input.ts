@@ -35,6 +35,8 @@ export interface PlannerInput {
   readonly mode?: "closed" | "repeat" | undefined
   /** The provider has refused this history's thinking, whatever the ledger believes. */
   readonly withoutThinking?: boolean | undefined
+  /** Set where thinking is refused if certain models wrote it. */
+  readonly refusesThinkingOf?: ((model: string) => boolean) | undefined
   /** The request is to have the plainest form. */
   readonly isPlain?: boolean | undefined
   /** Where the `trim` option has cut the history. */

@@ -49,3 +49,20 @@ export function safeThinkingFrom(
   }
   return from
 }
+
+/** The index after the last message whose thinking is known to be from a model that `isRefused`, or 0. */
+export function foreignThinkingEnd(
+  ledger: Ledger,
+  history: readonly LedgerMessage[],
+  isRefused: (model: string) => boolean,
+): number {
+  let end = 0
+  let before: LedgerMessage | undefined
+  for (const [index, message] of history.entries()) {
+    if (message.role !== "assistant") before = message
+    if (message.thinking === undefined || !before) continue
+    const origins = originsOf(ledger, before, message.thinking)
+    if (origins.some(({ item }) => isRefused(item.cache.model))) end = index + 1
+  }
+  return end
+}

@@ -113,6 +113,7 @@ function plannerInput<Message, Tool>(inputs: CallInputs<Message, Tool>): Planner
     counts: inputs.counts,
     mode: settings.purpose === "pre-warm" ? "closed" : request.mode,
     withoutThinking: settings.withoutThinking,
+    refusesThinkingOf: request.refusesThinkingOf,
     isPlain: settings.isPlain,
     noteSuffixes: noteSuffixesOutsideHistory(request, digests),
     describe: inputs.describe,

@@ -20,15 +20,16 @@ const sdkOpenRouter = aiSdkWire(createOpenRouter)
 const vertex = "https://aiplatform.googleapis.com/v1/projects/p/locations/global/publishers/anthropic"
 
 const plainServer = { simulator: { strict: true }, notesInResult: true, isUnmarked: true }
+const sharesHistory = { other: "kimi-k3" }
 
 /**
  * A name, a wire, a model, and then: `simulator` for its options, `other` for another maker's model that answers some
  * turns, `notesInResult` where a user message would end the tool loop, and `isUnmarked` where an app places no markers.
  */
 export const rows = [
-  ["Messages", messagesWire(), "claude-opus-5-5"],
-  ["Messages", messagesWire(), "claude-fable-5"],
-  ["Messages", messagesWire(), "claude-haiku-4-5"],
+  ["Messages", messagesWire(), "claude-opus-5-5", sharesHistory],
+  ["Messages", messagesWire(), "claude-fable-5", sharesHistory],
+  ["Messages", messagesWire(), "claude-haiku-4-5", sharesHistory],
   ["Messages", messagesWire(), "claude-opus-7"],
   ["Messages", messagesWire(), "house-model"],
   ["Messages", messagesWire(), "deepseek-v4-pro", { notesInResult: true }],
@@ -59,8 +60,8 @@ export const rows = [
   ["AWS SDK", converseWire, "us.anthropic.claude-3-7-sonnet-20250219-v1:0"],
   ["AWS SDK", converseWire, "us.amazon.nova-pro-v1:0", { notesInResult: true }],
   ["AWS SDK", converseWire, "mistral.mistral-large-2407-v1:0", { notesInResult: true }],
-  ["AI SDK, Anthropic", sdkAnthropic, "claude-opus-5-5"],
-  ["AI SDK, Anthropic", sdkAnthropic, "claude-sonnet-4-6"],
+  ["AI SDK, Anthropic", sdkAnthropic, "claude-opus-5-5", sharesHistory],
+  ["AI SDK, Anthropic", sdkAnthropic, "claude-sonnet-4-6", sharesHistory],
   ["AI SDK, Anthropic", sdkAnthropic, "kimi-k3", { notesInResult: true }],
   ["AI SDK, InvokeModel", aiSdkWire(createAmazonBedrockAnthropic), "us.anthropic.claude-opus-5-5-v1:0"],
   ["AI SDK, Converse", sdkConverse, "us.anthropic.claude-opus-5-5-v1:0"],
