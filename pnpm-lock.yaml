@@ -548,6 +548,9 @@ importers:
       '@warmline/layout':
         specifier: workspace:*
         version: link:../layout
+      '@warmline/ledger':
+        specifier: workspace:*
+        version: link:../ledger
     devDependencies:
       '@warmline/test-support':
         specifier: workspace:*
@@ -574,6 +577,8 @@ importers:
       redis:
         specifier: ^6.4.0
         version: 6.4.0(@opentelemetry/api@1.10.0)
+
+  packages/test-support: {}
 
   packages/testing:
     dependencies:

@@ -123,7 +123,6 @@ describe("packages", () => {
 })
 
 it("no files import each other in a circle, even for types", () => {
-  const excepted = ["packages/core", "packages/store"]
   const edges = new Map(sources.map(({ file, imports }) => [file, imports.flatMap(({ path }) => path ?? [])]))
   const done = new Set()
   const circles = []
@@ -134,7 +133,7 @@ it("no files import each other in a circle, even for types", () => {
     done.add(file)
   }
   // Circles between packages are ruled out by their order.
-  for (const file of edges.keys()) if (!excepted.includes(ownerOf(file))) visit(file, [])
+  for (const file of edges.keys()) visit(file, [])
   expect(circles).toEqual([])
 })
 
@@ -149,7 +148,7 @@ it("published code loads only its dependencies, and Effect by module", () => {
 
 it("the ledger and the layout do no I/O and read no clock", () => {
   const files = sourcesOf("ledger", "layout")
-  const pure = /^(?:\.|@warmline\/|(?:node:crypto|lru-cache|effect\/Schema)$)/
+  const pure = /^(?:\.|@warmline\/|(?:node:crypto|diff\/lib\/patch\/create\.js|effect\/Schema)$)/
   expect(spelled(files.flatMap(({ imports }) => imports).filter(({ target }) => !pure.test(target)))).toEqual([])
   const outside = /^(?:Date|Temporal|performance|process|console|fetch|globalThis|set(?:Timeout|Interval|Immediate))$/
   expect(quoted(files, ({ type, name }) => type === "Identifier" && outside.test(name))).toEqual([])

@@ -69,7 +69,7 @@ describe('ttl: "auto"', () => {
     const first = await say("One", agentTools, { ttl: "5m" })
     await minutes(4)
     expect((await say("Two", agentTools)).usage.read).toBe(first.usage.written + first.usage.read)
-    await minutes(6)
+    await minutes(61)
     await say("Three", agentTools)
     expect(state.receipts.map(({ ttl }) => ttl)).toEqual(["5m", "5m", "1h"])
   })

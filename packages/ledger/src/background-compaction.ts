@@ -46,7 +46,7 @@ export function movedCheckpoints(
     const isSame =
       item.cache.length === index + shift &&
       item.frame === summary.item.frame &&
-      item.lastMessage === digestAlone(index - 1) &&
+      (index === 1 ? item.history === summary.item.history : item.lastMessage === digestAlone(index - 1)) &&
       notedDigest(
         notes.findLast(({ note }) => note.at <= replaced),
         systemMessages,

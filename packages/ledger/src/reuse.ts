@@ -80,7 +80,7 @@ export function expectReuse(ledger: Ledger, input: PlannerInput, position: Posit
   if (!parting) return { length: stableEnd, learned }
   const place = placeOf(parting, history, position)
   // A request that only has another last message is usually a side call, a retry, or the return from one.
-  const isAside = parting.count === 1 && stableEnd - position.start <= (latest?.item.cache.stableLength ?? 0)
+  const isAside = parting.count <= 2 && stableEnd - position.start <= (latest?.item.cache.stableLength ?? 0)
   const isHabit = parting.rate >= (isAside ? 0.9 : chanceOf(counts, "parting", 0, 2) > 0.8 ? 0.5 : 0.7)
   return isHabit ? { length: place, parting, learned } : { length: stableEnd, fallback: place, parting, learned }
 }

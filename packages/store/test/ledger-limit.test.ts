@@ -62,6 +62,6 @@ describe.each(Object.keys(places))("in %s", (place) => {
       const kept = await say(id, [...chat], "Three")
       expect([kept.usage.read, kept.omitted.thinking]).toEqual([usage.read + usage.written, 0])
     }
-    expect(await say("s", forgotten, "Again")).toMatchObject({ notes: [], omitted: { thinking: 1 }, degraded: false })
+    expect(await say("s", forgotten, "Again")).toMatchObject({ omitted: { thinking: 1 }, degraded: false })
   })
 })

@@ -134,7 +134,8 @@ describe.each(Object.keys(places))("four processes on %s", (name) => {
   })
 
   test("a conversation that hops between workers keeps its provider cache, through kill -9 too", async () => {
-    fleet.text = (section) => `${section} ${section === "memory" ? fleet.edition : ""} ${"words ".repeat(2000)}`
+    fleet.text = (section) =>
+      section === "memory" ? `memory ${fleet.edition} ` : `${section} ${"words ".repeat(3000)}`
     const [simulator, id, messages] = [createSimulator(), ["hop", "ann"], []]
     const pool = [await fleet.start(), ...workers.slice(1)]
     let cached = 0

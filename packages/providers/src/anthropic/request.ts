@@ -34,6 +34,7 @@ export interface AnthropicRequest {
   readonly output_format?: unknown
   readonly speed?: string | null
   readonly context_management?: unknown
+  readonly compaction?: unknown
   readonly betas?: readonly string[]
   readonly thread?: { readonly type: string; readonly previous_message_id?: string } | null
   readonly resumption?: { readonly type: string; readonly token?: string | null } | null
@@ -127,7 +128,8 @@ export function parseRequest(
   const tools = request.tools ?? []
   // Blank blocks are refused by the provider.
   const system = blocksOf(request.system ?? undefined).filter(({ text = "" }) => /\S/.test(text))
-  const isRepeat = request.resumption?.token || request.fallback_credit_token
+  // A summary made on demand stands for messages as they were sent, so its request may add no note to them.
+  const isRepeat = request.resumption?.token || request.fallback_credit_token || request.compaction
   const route = routeOf(request, context)
   const rules = rulesOf(route, model ?? "")
   // A repeat is spelled for the model that got the first request, so only a limit of the route's own may be stated.
