@@ -83,7 +83,7 @@ describe("a large section", () => {
 
   test("that is new on each turn passes after the last marker, and the receipt says when old text went", async () => {
     const { say, state } = setUp()
-    let call
+    let call = null
     for (let turn = 0; turn < 6; turn++) {
       state.git = lines(120, `passage ${turn}`).join("\n")
       call = await say(`Question ${turn}`)

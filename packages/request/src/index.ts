@@ -33,6 +33,7 @@ export {
   type WritableRequest,
 } from "./provider.ts"
 export { allText, canonical, keyOrder, snapshot, unchanged } from "./snapshot.ts"
+export type { ToolResult, ToolResultFormat } from "./tool-results.ts"
 export {
   billingIfAny,
   dollars,
@@ -44,4 +45,3 @@ export {
   usageFromParts,
   usageFromTotal,
 } from "./usage.ts"
-export type { ToolResult, ToolResultFormat } from "./tool-results.ts"

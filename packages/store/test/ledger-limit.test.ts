@@ -27,10 +27,11 @@ describe.each(Object.keys(places))("in %s", (place) => {
     const connect = places[place]()
     const simulator = createSimulator({ log: 1 })
     let time = 0
+    let detail = ""
     const workers = [0, 1].map(() => {
       const registry = createRegistry({ name: "flood", store: connect(), onStoreError: "fail" })
       registry.register({ name: "profile", compute: () => "A long profile. ".repeat(3_000) })
-      registry.register({ name: "time", cacheBreak: "time passes", compute: () => `Time ${++time}` })
+      registry.register({ name: "time", cacheBreak: "time passes", compute: () => `Time ${++time}${detail}` })
       onTestFinished(() => registry.close())
       return registry
     })
@@ -53,7 +54,9 @@ describe.each(Object.keys(places))("in %s", (place) => {
     await say("s", forgotten, "Hello")
     await say("s", chat, "One")
     const { usage } = await say("s", chat, "Two")
+    detail = " and much more".repeat(3_500)
     for (let call = 0; call < 150; call++) await say("s", [], `Classify ${call}`)
+    detail = ""
     expect(await size("s/")).toBeLessThan(4_200_000)
 
     await workers[0].session("s").fork("child")
