@@ -186,6 +186,13 @@ describe("fuzzing", async () => {
     replyLine("a", 0, usage(5000, 0), { uuid: "a", parentUuid: null, agentId: "x", isSidechain: true }),
     replyLine("b", 1, { ...usage(5000, 0), iterations: [{ type: "compaction", ...usage(1, 1) }] }),
     { type: "system", subtype: "compact_boundary", sessionId: "s" },
+    { type: "event_msg", payload: { type: "token_count", info: { last_token_usage: { input_tokens: 9 } } } },
+    { type: "message", id: "a", message: { role: "assistant", timestamp: 1, usage: { input: 9, cost: { total: 1 } } } },
+    { sessionID: "s", role: "assistant", time: { created: 1 }, cost: 1, tokens: { input: 9, cache: { read: 1 } } },
+    { sessionId: "s", projectHash: "p", messages: [{ type: "gemini", model: "m", tokens: { input: 9, cached: 1 } }] },
+    { traceId: "t", spanId: "a", startTime: [1, 2], attributes: { "gen_ai.usage.input_tokens": 9 } },
+    { traceId: "t", type: "GENERATION", startTime: "2027-01-04", usageDetails: { input: 9, input_cache_read: 1 } },
+    { schemaType: "ModelInvocationLog", modelId: "m", input: { inputTokenCount: 9 }, output: {} },
     {
       request: {
         model: "gpt-5.5",
