@@ -5,8 +5,10 @@ import { join } from "node:path"
 import { startCluster, startRedis } from "@warmline/test-support/redis-server"
 import { afterAll, describe, expect, onTestFinished, test } from "vitest"
 import { createRegistry } from "warmline"
+import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
 import { sqliteStore } from "warmline/sqlite"
+import { createSimulator } from "warmline/testing"
 
 const folder = mkdtempSync(join(tmpdir(), "warmline-"))
 afterAll(() => rmSync(folder, { recursive: true }))
@@ -90,6 +92,45 @@ describe("in a file with two registries", () => {
     expect(await json("list", path, "--registry", "two", "--limit", "1")).toMatchObject({ total: 3, sessions: [{}] })
     const { out } = await sessions("inspect", path, "acme", "bob", "1", "--registry", "two", "--text")
     expect(out).toContain("private \\u001b[31m3")
+  })
+})
+
+test("--told and session.told() show what each request held, and create nothing", async () => {
+  const path = join(folder, "told.db")
+  const store = sqliteStore(path)
+  const registry = createRegistry({ name: "support", store })
+  onTestFinished(() => registry.close())
+  let plan = "Free plan"
+  registry.register({ name: "plan", refreshOn: ["upgrade"], compute: () => plan })
+  const [session, simulator, messages] = [registry.session("chat"), createSimulator(), []]
+  expect([await session.told(), await store.sessions({ name: "support", now: Date.now }, "")]).toEqual([[], []])
+  for (const content of ["One", "Two", "Three"]) {
+    messages.push({ role: "user", content })
+    const call = await prepare(session, {}, { model: "claude-opus-4-8", max_tokens: 9, messages })
+    const reply = simulator.send(call.params)
+    await call.settle(reply)
+    messages.push({ role: "assistant", content: reply.content })
+    if (content !== "One") continue
+    plan = "Gold plan \u001b[2J"
+    await session.emit("upgrade")
+  }
+
+  const turns = await session.told()
+  expect(turns.map(({ notes }) => notes.map(({ isNew }) => isNew))).toEqual([[], [true], [false]])
+  const { system, messages: sent } = simulator.calls[1].request
+  expect(turns[1].baseline.map(({ text }) => text)).toEqual(system.map(({ text }) => text))
+  expect(JSON.stringify(sent)).toContain(JSON.stringify(turns[1].notes[0].text))
+  expect(await json("inspect", path, "chat", "--told", "2")).toMatchObject({
+    turns: 3,
+    told: JSON.parse(JSON.stringify(turns[1])),
+  })
+  const { out } = await sessions("inspect", path, "chat", "--told")
+  expect(out).toMatch(
+    /turn 3 of 3.*Free plan.*--- note after message 3.*computed because: .*upgrade.*Gold plan \\u001b/s,
+  )
+  expect(await sessions("inspect", path, "chat", "--told", "4")).toMatchObject({
+    code: 2,
+    err: expect.stringContaining("turns 1 to 3"),
   })
 })
 

@@ -14,7 +14,7 @@ export type { AuditRecord, CallDraft, CallRecord } from "./records/record.ts"
 export { AuditRecordSchema } from "./records/record-schema.ts"
 export type { Reset, SectionState } from "./records/sent-request.ts"
 export { type TurnRecord, unfold } from "./records/turn-record.ts"
-export { count, hitRate, percent, pricedUsd, usd } from "./report/figures.ts"
+export { count, hitRate, moment, percent, pricedUsd, usd } from "./report/figures.ts"
 export {
   adviceSaving,
   adviceSubject,

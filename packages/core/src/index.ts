@@ -1,3 +1,4 @@
+export type { ToldNote, ToldTurn } from "@warmline/ledger"
 export {
   type CallOptions,
   type CallSettings,
@@ -18,3 +19,4 @@ export type { ComputeTools, Primitive, Section } from "./registry/section.ts"
 export { type Inspection, inspect, type SectionInfo, summaryOf } from "./session/inspect.ts"
 export type { Resolved, ResolvedSection } from "./session/resolved.ts"
 export { sessionRef } from "./session/session-id.ts"
+export { toldInLog } from "./session/told.ts"

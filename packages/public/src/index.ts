@@ -17,6 +17,8 @@ export type {
   ResolvedSection,
   Section,
   SectionInfo,
+  ToldNote,
+  ToldTurn,
 } from "@warmline/core"
 export { createRegistry, type Registry, type ResolveOptions, type Session } from "@warmline/core"
 export type { AuditOptions } from "@warmline/core/effect"

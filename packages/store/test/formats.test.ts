@@ -36,6 +36,9 @@ test.each(cases)("a conversation that %s stored in format %i goes on where it wa
   onTestFinished(() => registry.close())
   const session = registry.session(id)
   expect((await session.audit()).calls).toBe(2)
+  const { baseline, notes } = (await session.told()).at(-1)
+  expect(baseline.map(({ text }) => text)).toEqual(fixture.sent.system.map(({ text }) => text))
+  expect(notes.map(({ text }) => text).join()).toContain("policy 2 é🙂")
 
   const messages = [...fixture.messages, { role: "user", content: "Still there?" }]
   const { params } = await prepare(session, ctx, { model: fixture.sent.model, max_tokens: 10, messages })

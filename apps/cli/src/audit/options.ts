@@ -29,7 +29,7 @@ export function parseSince(value: string): number {
   return time
 }
 
-export function parseTop(value: string): number {
+export function parseCount(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError("Give a whole number above 0.")
   return Number(value)
 }

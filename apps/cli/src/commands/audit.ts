@@ -12,7 +12,7 @@ import {
 } from "@warmline/audit"
 import type { Command } from "commander"
 import { readAgentLogs, readLogs } from "../audit/files.ts"
-import { type Limit, parseLimit, parseSince, parseTop } from "../audit/options.ts"
+import { type Limit, parseCount, parseLimit, parseSince } from "../audit/options.ts"
 import { pageFile, reportPage } from "../audit/page.ts"
 import { Timeline } from "../audit/page-timeline.ts"
 import { Status } from "../audit/status.ts"
@@ -100,7 +100,7 @@ export function define(command: Command): void {
       "exit with 1 above this many dollars, or this share of the bill, such as 5%",
       parseLimit,
     )
-    .option("--top <n>", "how many rows each table shows", parseTop, 20)
+    .option("--top <n>", "how many rows each table shows", parseCount, 20)
     .option("--text", "quote the prompt text that differed, from files that hold whole requests")
     .addHelpText("after", `\n${acceptedLogs}`)
     .action(async (paths: string[], options: Options) => {

@@ -1,16 +1,20 @@
 import { printable, table } from "@warmline/audit"
-import { createRegistry, inspect, sessionRef, summaryOf } from "@warmline/core"
+import { createRegistry, inspect, sessionRef, summaryOf, toldInLog } from "@warmline/core"
 import type { Namespace, PersistentStore } from "@warmline/store"
 import { parseSessionKey } from "@warmline/store"
-import { type Command, InvalidArgumentError } from "commander"
+import type { Command } from "commander"
 import * as Duration from "effect/Duration"
+import { parseCount } from "../audit/options.ts"
 import { chooseRegistry, openStore } from "../open-store.ts"
+import { showTold } from "../told.ts"
 
 interface Options {
   readonly registry?: string
   readonly json?: boolean
   readonly limit: number
   readonly text?: boolean
+  /** True for the last turn. */
+  readonly told?: number | true
 }
 
 interface Job {
@@ -41,13 +45,8 @@ function span(millis: number): string {
   return Duration.format(seconds).split(" ", 2).join(" ")
 }
 
-function parseLimit(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError("Give a whole number above 0.")
-  return Number(value)
-}
-
-async function find({ store, namespace, id }: Job) {
-  const found = await store.peek(namespace, sessionRef(id).key)
+async function find({ store, namespace, id, options }: Job) {
+  const found = await store.peek(namespace, sessionRef(id).key, { log: options.told !== undefined })
   if (found) return found
   throw new Error(
     withoutUrls(`There is no session ${spell(id)} in ${namespace.name}. Give each part of its id as a word.`),
@@ -75,7 +74,9 @@ async function list({ store, namespace, id, options }: Job): Promise<Result> {
 }
 
 async function show(job: Job): Promise<Result> {
-  const { memo, logItems, records, expiresIn } = await find(job)
+  const { memo, items, logItems, records, expiresIn } = await find(job)
+  const { told } = job.options
+  if (told !== undefined) return showTold(toldInLog(items), told === true ? undefined : told)
   const entries = new Map(memo?.entries.map((entry) => [entry.section.name, entry]))
   const sections = inspect([...entries.values()].map(summaryOf), Date.now()).map((section) => {
     const entry = entries.get(section.name)
@@ -135,8 +136,10 @@ export function define(command: Command): void {
 
   const whole: [string, string] = ["<id...>", "the parts of the session's id, one word each"]
   const start = "the first parts of the ids, one word each"
-  add("list", "list sessions", ["[prefix...]", start], list).option("--limit <n>", "how many to show", parseLimit, 100)
-  add("inspect", "show what a session holds", whole, show).option("--text", "print each section's text too")
+  add("list", "list sessions", ["[prefix...]", start], list).option("--limit <n>", "how many to show", parseCount, 100)
+  add("inspect", "show what a session holds", whole, show)
+    .option("--text", "print each section's text too")
+    .option("--told [turn]", "print what the model was told at this turn, or at the last", parseCount)
   add("clear", "make a session's next turn compute every section again", whole, clear)
   add("erase", "delete every session under a prefix, with its records", ["<prefix...>", start], erase)
 }

@@ -8,6 +8,7 @@ import {
   type StoreError,
   type UnknownSectionError,
 } from "@warmline/errors"
+import type { ToldTurn } from "@warmline/ledger"
 import * as Effect from "effect/Effect"
 import { type SessionHandle, type SessionPort, sessionPort } from "../call/port.ts"
 import type { Ctx as AnyCtx } from "../memo/inputs.ts"
@@ -19,6 +20,7 @@ import type { Services } from "../registry/services.ts"
 import { type Inspection, inspect, summaryOf } from "../session/inspect.ts"
 import type { Resolved } from "../session/resolved.ts"
 import { type SessionRef, sessionRef } from "../session/session-id.ts"
+import { toldInLog } from "../session/told.ts"
 
 /** The context may be left out if no section could use it. */
 export type ContextAnd<Ctx, Options> =
@@ -41,6 +43,8 @@ export interface Session<Ctx> extends SessionHandle<Ctx> {
   /** Deletes the session and its records. Its forks are sessions of their own, and stay. */
   end(): Effect.Effect<void, EventError>
   inspect(): Effect.Effect<readonly Inspection[], EventError>
+  /** What each stored request told the model, oldest first. It neither creates the session nor renews it. */
+  told(): Effect.Effect<readonly ToldTurn[], EventError>
   audit(): Effect.Effect<Report, EventError>
 }
 
@@ -114,6 +118,12 @@ export class EffectSession<Ctx> implements Session<Ctx> {
       const volatile = [...(unstored?.values() ?? none)].filter(({ section }) => catalog.get(section.name))
       return inspect([...(found.memo?.entries ?? none).map(summaryOf), ...volatile], settings.namespace.now())
     })
+  }
+
+  told(): Effect.Effect<readonly ToldTurn[], EventError> {
+    const { lifecycle, store: client } = this.#services
+    const peek = client.callBulk((store, namespace) => store.peek(namespace, this.#session.key, { log: true }))
+    return Effect.map(lifecycle.whileOpen(peek), (found) => toldInLog(found?.items))
   }
 
   audit(): Effect.Effect<Report, EventError> {

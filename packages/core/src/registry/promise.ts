@@ -1,4 +1,5 @@
 import type { Report } from "@warmline/audit"
+import type { ToldTurn } from "@warmline/ledger"
 import type { SessionId } from "@warmline/store"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -42,6 +43,8 @@ export interface Session<Ctx = DefaultContext> extends SessionHandle<Ctx> {
   /** Deletes the session and its records. Its forks are sessions of their own, and stay. */
   end(): Promise<void>
   inspect(): Promise<readonly Inspection[]>
+  /** What each stored request told the model, oldest first. It neither creates the session nor renews it. */
+  told(): Promise<readonly ToldTurn[]>
   audit(): Promise<Report>
 }
 
@@ -104,6 +107,9 @@ class PromiseSession<Ctx> implements Session<Ctx> {
   }
   inspect(): Promise<readonly Inspection[]> {
     return run(this.#session.inspect())
+  }
+  told(): Promise<readonly ToldTurn[]> {
+    return run(this.#session.told())
   }
   audit(): Promise<Report> {
     return run(this.#session.audit())
