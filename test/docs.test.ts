@@ -1,18 +1,21 @@
 import { existsSync, globSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { startRedis } from "@warmline/test-support/redis-server"
-import { afterAll, beforeAll, it } from "vitest"
+import { afterAll, beforeAll, expect, it } from "vitest"
 import { bin, manifest, read, root, run, scratchFolder, startSimulator, userEnv } from "./repository.ts"
 
-const examples = globSync(["README.md", "docs/*.md"], { cwd: root })
-  .sort()
-  .flatMap((page) => {
-    const text = read(page)
-    return [...text.matchAll(/^( *)```ts\n([\s\S]*?)^\1```/gm)].map((match) => [
-      `${page}:${text.slice(0, match.index).split("\n").length}`,
-      match[2],
-    ])
-  })
+const pages = globSync(["README.md", "docs/**/*.md"], { cwd: root }).sort()
+
+/** Each page's programs. A `text output` block gives what the program before it prints. */
+const examples = pages.flatMap((page) => {
+  const text = read(page)
+  const programs = [...text.matchAll(/^( *)```ts\n([\s\S]*?)^\1```/gm)]
+  return programs.map(({ index, 2: code }, at) => [
+    `${page}:${text.slice(0, index).split("\n").length}`,
+    code,
+    /^```text output\n([\s\S]*?)^```/m.exec(text.slice(index, programs[at + 1]?.index))?.[1],
+  ])
+})
 
 const project = scratchFolder()
 let redis: Awaited<ReturnType<typeof startRedis>>
@@ -50,12 +53,13 @@ afterAll(async () => {
   await redis?.stop()
 })
 
-it.each(examples)("%s runs to its end", async (_, code) => {
+it.each(examples)("%s runs to its end", async (_, code, output) => {
   await redis.admin.flushall()
   const cwd = mkdtempSync(join(project, "example-"))
   const isTest = code.includes('from "vitest"')
   const file = isTest ? "example.test.ts" : "example.ts"
   writeFileSync(join(cwd, file), code)
   const options = { cwd, env, timeout: 50_000 }
-  await (isTest ? run(bin("vitest"), ["run", file], options) : run(process.execPath, [file], options))
+  const printed = await (isTest ? run(bin("vitest"), ["run", file], options) : run(process.execPath, [file], options))
+  if (output) expect(printed.trim()).toBe(output.trim())
 })
