@@ -37,7 +37,7 @@ test("warm and observe work as middleware, or name the way out", async (t) => {
 })
 
 test("a retry sends the same bytes, and errors keep their classes", async () => {
-  const { session, connection, simulator } = setUp({ reply: (_, { index }) => [529, "Hi", 400][index] })
+  const { session, connection, simulator } = setUp({ reply: (_, { index }) => [529, "Hi", 400, 400][index] })
   const client = warmClient(new Anthropic(connection), session, {})
   await client.messages.create(hello)
   assert.deepEqual(simulator.calls[1]?.request, simulator.calls[0]?.request)
@@ -46,7 +46,7 @@ test("a retry sends the same bytes, and errors keep their classes", async () => 
   await assert.rejects(client.messages.create(loosely({ ...hello, thread: { id: "t" } })), {
     name: "InvalidInputError",
   })
-  assert.equal(simulator.calls.length, 3)
+  assert.equal(simulator.calls.length, 4)
 })
 
 test("a warm client takes another session in place of its own, and leaves the original alone", async () => {
@@ -104,4 +104,18 @@ test("toolRunner keeps the cache through a tool loop", { skip: !since("0.63.0") 
       [false, true],
     ],
   )
+})
+
+test("a refused request is sent again without markers, and a batch is refused", async () => {
+  const refusal = { status: 400, message: "No markers here" }
+  const { session, connection, simulator } = setUp({
+    reply: (request) => (JSON.stringify(request).includes("cache_control") ? refusal : undefined),
+  })
+  const client = warmClient(new Anthropic(connection), session, {})
+  await client.messages.create({ model: claude, max_tokens: 100, messages: [{ role: "user", content: "Hi" }] })
+  assert.deepEqual(
+    simulator.calls.map(({ status }) => status),
+    [400, 200],
+  )
+  await assert.rejects(client.post("/v1/messages/batches", { body: {} }), /cannot serve a batch/)
 })

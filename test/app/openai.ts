@@ -39,3 +39,13 @@ test("observe records a call", async (t) => {
   await client.responses.create({ model, input: "Hello" })
   assert.equal(onRecord.mock.callCount(), 1)
 })
+
+test("a refused request is sent again without a cache key", async () => {
+  const { session, connection, simulator } = setUp({ reply: (request) => (request.prompt_cache_key ? 400 : undefined) })
+  const client = warmClient(new OpenAI(connection), session, {}, { server: "openai" })
+  await client.chat.completions.create({ model, messages: [{ role: "user", content: "Hi" }] })
+  assert.deepEqual(
+    simulator.calls.map(({ status }) => status),
+    [400, 200],
+  )
+})
