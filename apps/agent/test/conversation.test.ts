@@ -54,7 +54,7 @@ test("/compact reads the warm prefix, and resets nothing until it succeeds", asy
   const { say, api } = await withModel(project(), "investigate")
   const resets = async () => (await say("/sections")).match(/^mode .* (\w+)$/m)[1]
   await say("Remember the number 41.")
-  api.replies.push(400, [{ type: "tool_use", name: "list_files" }])
+  api.replies.push(400, 400, [{ type: "tool_use", name: "list_files" }])
   expect(await say("/compact")).toContain("Error: 400")
   expect(await say("/compact")).toContain("the history is unchanged")
   await say("Still there?")

@@ -68,8 +68,7 @@ function createFetch<Ctx>(
     }
     const port = portOf(session, ctx)
     const [tag, mayBeRetry] = retrySign(input, given, headers)
-    // The clock tells one registry's session from another's of the same id.
-    const content = [port.now, session.id, ctx, url, text]
+    const content = [port.registryId, session.id, ctx, url, text]
     const call =
       retries.take((was) => mayBeRetry && was.tag === tag && isDeepStrictEqual(was.content, content), port.now()) ??
       new HttpCall(port, provider, parseBody(text), {

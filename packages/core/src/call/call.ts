@@ -149,7 +149,7 @@ const make = Effect.gen(function* () {
     return { request: sent, headers: request.headers?.({ ...planned, cacheKeys }) ?? {}, handling, settle }
   })
 
-  return { begin }
+  return { begin, registryId: Symbol(namespace.name) }
 })
 
 /** The one way from an app's request to the provider's, for every adapter. */

@@ -63,6 +63,8 @@ export interface PendingCall<Request, Response> {
 }
 
 export interface SessionPort {
+  /** Tells this registry's session from another's of the same id. */
+  readonly registryId: symbol
   /** The registry's clock. */
   now(): number
   /** Gives a request the current sections and an unbroken cache. */

@@ -63,7 +63,11 @@ export class EffectSession<Ctx> implements Session<Ctx> {
 
   [sessionPort](ctx: Ctx): SessionPort {
     const { settings, calls } = this.#services
-    return { now: settings.namespace.now, beginCall: (...args) => calls.begin(this.#session, ctx as AnyCtx, ...args) }
+    return {
+      registryId: calls.registryId,
+      now: settings.namespace.now,
+      beginCall: (...args) => calls.begin(this.#session, ctx as AnyCtx, ...args),
+    }
   }
 
   resolve(ctx?: Ctx, options?: { readonly turn?: string | undefined }): Effect.Effect<Resolved, TurnError> {
