@@ -52,6 +52,29 @@ describe('ttl: "auto"', () => {
     expect(await learn({ ...workers[0], registry: hopping }, {}, 8)).toBe("1h")
   })
 
+  test("takes an edit far back for no pause", async () => {
+    const { say, messages, state } = setUp()
+    for (let turn = 0; turn < 60; turn++) {
+      if (turn >= 10) messages[2 * (turn - 10)] = user("Cleared.")
+      await say(`Question ${turn}`, agentTools)
+      vi.advanceTimersByTime(60_000)
+    }
+    expect(state.receipts.filter(({ ttl }) => ttl === "1h")).toEqual([])
+  })
+
+  test("buys the hour for tenants' blocks only once conversations are seen to share them", async () => {
+    const lifetimes = async (tenants) => {
+      const { registry, params } = setUp()
+      const ttls = []
+      for (const [index, tenant] of tenants.entries()) {
+        const call = await prepare(registry.session(`c${index}`), { tenant }, params({ messages: [user("Hi")] }))
+        ttls.push(markersOf(call.params)[1].slice(-2))
+      }
+      return ttls.join()
+    }
+    expect([await lifetimes([..."abcd"]), await lifetimes([..."aabc"])]).toEqual(["5m,5m,5m,5m", "5m,5m,1h,1h"])
+  })
+
   test("follows the model's prices", async () => {
     expect(await learn(setUp({ registry: { models: { "claude-opus-5-5": { writeLong: 9 } } } }), {}, 8)).toBe("5m")
   })

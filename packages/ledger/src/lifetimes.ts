@@ -21,9 +21,9 @@ export interface LifetimeInputs {
   readonly now: number
   readonly model: Model
   readonly sizes: Sizes
-  /** What the conversation's previous request left, if this one can read most of it. */
+  /** What the conversation's latest request left, if it went to this model. */
   readonly previous: CacheState | undefined
-  /** That is still in the provider's cache. */
+  /** This request can read some of its history from the provider's cache. */
   readonly isWarm: boolean
   /** The session has sent other histories. */
   readonly hasEarlierCalls: boolean
@@ -44,7 +44,7 @@ export interface Lifetimes {
   readonly learned?: Counts | undefined
 }
 
-const expected = { shared: 0.2, agent: 0.3, chat: 0.05 }
+const expected = { shared: 0.2, tenant: 0.7, agent: 0.3, chat: 0.05 }
 
 const isPause = (gap: number): boolean => gap >= ttlMillis["5m"] && gap < ttlMillis["1h"]
 
@@ -66,11 +66,19 @@ export function sessionKind({ tools, all }: Sizes): "agent" | "chat" {
   return estimateTokens(tools) >= 4_000 || estimateTokens(all) >= 20_000 ? "agent" : "chat"
 }
 
-function sharedLifetime(counts: Counts, tier: Tier, { idle, model }: LifetimeInputs): [Ttl, Counts] {
+/**
+ * A registry whose conversations share a group block, and that then meets another, serves tenants, who come and go. One long
+ * write then bridges many pauses, so it is expected to pay before any has been seen.
+ */
+function sharedLifetime(counts: Counts, tier: Tier, { idle, model, previous }: LifetimeInputs): [Ttl, Counts] {
   const gap = idle[tier] ?? 0
   const returned = isPause(gap) ? hit(tier) : {}
-  const chance = chanceOf(addCounts(counts, returned), tier, expected.shared, 3)
-  return [lifetimeFor(chance, model), addCounts(returned, gap >= ttlMillis["5m"] ? trial(counts, tier) : {})]
+  const isShared = "group shared" in counts
+  const servesTenants = tier === "group" && isShared && (counts["group trials"] ?? 0) > 0
+  const [prior, weight] = servesTenants ? [expected.tenant, 20] : [expected.shared, 3]
+  const ttl = lifetimeFor(chanceOf(addCounts(counts, returned), tier, prior, weight), model)
+  if (gap >= ttlMillis["5m"]) return [ttl, addCounts(returned, trial(counts, tier))]
+  return [ttl, tier === "group" && tier in idle && !previous && !isShared ? { "group shared": 1 } : {}]
 }
 
 /** A period counts for its own kind, such as `agent/new`, and for its family, from which a rare kind takes after. */
@@ -78,6 +86,7 @@ const withFamily = (period: string): string[] => [period.split("/")[0] as string
 
 function historyLifetime(counts: Counts, inputs: LifetimeInputs): Omit<Lifetimes, "ttls"> & { readonly ttl: Ttl } {
   const { now, model, previous, isWarm } = inputs
+  if (!inputs.isReused) return { ttl: "5m" }
   const gap = previous ? now - previous.at : Infinity
   if (previous && gap < ttlMillis["5m"]) return { ttl: previous.ttl, period: previous.period }
 
@@ -98,8 +107,6 @@ export function chooseLifetimes(counts: Counts, inputs: LifetimeInputs): Lifetim
   if (inputs.isUnsteady) return { ttls: { global: "5m", group: "5m", session: "5m" } }
   const [global, ofGlobal] = sharedLifetime(counts, "global", inputs)
   const [group, ofGroup] = sharedLifetime(counts, "group", inputs)
-  const { ttl, period, learned } = inputs.isReused
-    ? historyLifetime(counts, inputs)
-    : ({ ttl: "5m" } as const as ReturnType<typeof historyLifetime>)
+  const { ttl, period, learned } = historyLifetime(counts, inputs)
   return { ttls: { global, group, session: ttl }, period, learned: addCounts(ofGlobal, ofGroup, learned) }
 }

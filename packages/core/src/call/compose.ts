@@ -165,10 +165,12 @@ function lifetimesFor<Message, Tool>(
     const { ttl, period, shared: [global = ttl, group = ttl] = [] } = left
     return { period, ttls: { global, group, session: ttl } }
   }
+  // An edit far back continues an old request, which is no sign of a pause.
+  const latest = position.previous && position.latest?.item.cache
   const isChosen = cause === undefined || cause === "dead-text" || cause === "trim"
   return chooseLifetimes(counts, {
     ...{ now, model, ...facts },
-    previous: left?.model === request.model ? left : undefined,
+    previous: latest?.model === request.model ? latest : undefined,
     isWarm: isWarm && readLength > 0,
     hasEarlierCalls: ledger.newest !== undefined,
     isUnsteady: isReframed || (!isChosen && readLength === 0),
