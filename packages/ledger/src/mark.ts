@@ -20,6 +20,8 @@ export interface Marking<Message, Tool> {
   readonly noted: NotedHistory<Message>
   /** How much of the app's history is worth writing to the cache. */
   readonly reuse: Pick<Reuse, "length" | "fallback">
+  /** How many of its messages `trim` will not change again. A marker there keeps them cached for its next cut. */
+  readonly trimmedLength: number
   /** How many of its messages an earlier request may have left there. */
   readonly readLength: number
   /** How many are neither a prefill nor scoped to this turn. */
@@ -80,9 +82,10 @@ function wantedSpots<Message, Tool>(marking: Marking<Message, Tool>, offset: num
   // The provider's own marker is at the very end, which is not always where the next request will part.
   const isCovered = request.automatic && !noted.uncached && reuse.length >= marking.stableLength
   const end = isCovered ? [] : endOf(reuse.length)
-  const fallback = reuse.fallback && reuse.fallback >= readLength ? endOf(reuse.fallback) : []
+  const earlier = reuse.fallback && reuse.fallback >= readLength ? reuse.fallback : marking.trimmedLength
+  const fallback = earlier > 0 ? endOf(earlier) : []
   const last = end[0]?.position ?? offset + (noted.positions.at(-1) ?? 0)
-  const nearest = fallback[0]?.position ?? last
+  const nearest = earlier >= readLength ? (fallback[0]?.position ?? last) : last
   const outOfReach = endOf(readLength).filter(({ position }) => nearest - position >= (request.reach ?? lookback))
   const session = marking.isSessionBlockReused ? tier("session") : []
   return [...end, ...outOfReach, ...fallback, ...tier("group"), ...tier("global"), ...session]

@@ -65,8 +65,8 @@ function tokensOf(chars: number, counted: TrimState["counted"]): number {
 }
 
 /** Results are cleared once reading them has cost as much as clearing them adds to this request's bill. */
-function clearingPays({ model }: TrimInput, paid: number, clearable: number, historyChars: number): boolean {
-  return paid >= (historyChars - clearable) * (model.write - model.read) - clearable * model.read
+function clearingPays({ model }: TrimInput, paid: number, clearable: number, unclearedChars: number): boolean {
+  return paid >= (unclearedChars - clearable) * (model.write - model.read) - clearable * model.read
 }
 
 export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {
@@ -91,11 +91,12 @@ export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {
   const inReasoningLoop = history.findLastIndex(({ thinking }) => thinking) > lastQuestion
   const chars = historyChars(clearedBefore)
   const clearable = chars - historyChars(input.clearableBefore)
+  const uncleared = keptIndexes(history, start).reduce((sum, at) => sum + (at < clearedBefore ? 0 : charsAt(at, 0)), 0)
   let paid = (before?.paid ?? 0) + clearable * model.read
   const mustShrink = isOver(chars, 1) && !(inReasoningLoop && model.bindsThinking)
   const mayClear = clearable > 0 && !(inReasoningLoop && input.reasoningIsFragile)
   const isWarm = previous !== undefined && input.isWarm(previous.item.cache)
-  if (!input.isRepeat && (mustShrink || (mayClear && (!isWarm || clearingPays(input, paid, clearable, chars))))) {
+  if (!input.isRepeat && (mustShrink || (mayClear && (!isWarm || clearingPays(input, paid, clearable, uncleared))))) {
     clearedBefore = input.clearableBefore
     paid = 0
   }

@@ -202,6 +202,7 @@ export function compose<Message, Tool>(
     request: settings.isPlain ? { ...request, slots: 0 } : request,
     reuse: isPrewarm ? { length: history.length } : reuse,
     readLength: decision.readLength,
+    trimmedLength: Math.max(0, (inputs.trim?.clearedBefore ?? 0) - (inputs.trim?.start ?? 0)),
     stableLength: position.stableEnd,
     isSessionBlockReused: isPrewarm || reuse.length > 0 || !isNewBaseline || idle.session !== Infinity,
   })
