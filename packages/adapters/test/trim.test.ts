@@ -45,6 +45,15 @@ describe("maxTokens", () => {
     }
   })
 
+  test("holds in the request that tells a change, though the section is no larger than before", async () => {
+    const { say, simulator, state } = setUp()
+    for (let turn = 0; turn < 30; turn++) {
+      state.git = `File ${Math.floor(turn / 5)} changed. `.repeat(200)
+      await say(`${turn} ${"A long question. ".repeat(60)}`, {}, { trim: { maxTokens: 6_500 } })
+    }
+    expect(Math.max(...simulator.calls.map(inputOf))).toBeLessThanOrEqual(6_500)
+  })
+
   test("a change that was told in a dropped turn still counts", async () => {
     const { say, state } = setUp()
     const ask = () => say("A long question. ".repeat(200), {}, { trim: { maxTokens: 6_000 } })

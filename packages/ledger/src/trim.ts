@@ -1,7 +1,9 @@
 import { estimateTokens, type Model } from "@warmline/models"
+import { changesSince, sentBy } from "./changes.ts"
 import type { Checkpoint, Ledger } from "./ledger.ts"
 import type { LedgerMessage } from "./planner-input.ts"
 import type { CacheState, TrimState } from "./planner-state.ts"
+import type { CurrentValue } from "./revoke.ts"
 
 // Where to cut a history that the app passes whole. Each cut breaks the cache, so a boundary stays put until moving it
 // is needed or pays. What is left then goes through the planner like any history that an app has edited.
@@ -13,6 +15,7 @@ export interface TrimInput {
   readonly history: readonly LedgerMessage[]
   /** The size of all that is sent besides. */
   readonly otherChars: number
+  readonly values: readonly CurrentValue[]
   readonly maxTokens: number | undefined
   /** The results in the messages before this index may be cleared. */
   readonly clearableBefore: number
@@ -64,6 +67,12 @@ function tokensOf(chars: number, counted: TrimState["counted"]): number {
   return counted.tokens + Math.max(added * perChar, estimateTokens(added)) * margin
 }
 
+/** The size of the notes that this request adds. Earlier ones are in the provider's count. */
+function newNoteChars(previous: Checkpoint | undefined, { values, maxTokens }: TrimInput): number {
+  if (!previous || maxTokens === undefined) return 0
+  return changesSince(sentBy(previous), values, () => undefined).reduce((sum, { wording }) => sum + wording.length, 0)
+}
+
 /** Results are cleared once reading them has cost as much as clearing them adds to this request's bill. */
 function clearingPays({ model }: TrimInput, paid: number, clearable: number, unclearedChars: number): boolean {
   return paid >= (unclearedChars - clearable) * (model.write - model.read) - clearable * model.read
@@ -93,7 +102,7 @@ export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {
   const clearable = chars - historyChars(input.clearableBefore)
   const uncleared = keptIndexes(history, start).reduce((sum, at) => sum + (at < clearedBefore ? 0 : charsAt(at, 0)), 0)
   let paid = (before?.paid ?? 0) + clearable * model.read
-  const mustShrink = isOver(chars, 1) && !(inReasoningLoop && model.bindsThinking)
+  const mustShrink = isOver(chars + newNoteChars(previous, input), 1) && !(inReasoningLoop && model.bindsThinking)
   const mayClear = clearable > 0 && !(inReasoningLoop && input.reasoningIsFragile)
   const isWarm = previous !== undefined && input.isWarm(previous.item.cache)
   if (!input.isRepeat && (mustShrink || (mayClear && (!isWarm || clearingPays(input, paid, clearable, uncleared))))) {

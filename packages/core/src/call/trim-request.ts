@@ -72,9 +72,10 @@ export function trimRequest<Request, Message, Tool>(
     }
   }
   const frameChars = (digests.tools.at(-1)?.chars ?? 0) + (digests.system.at(-1)?.chars ?? 0)
+  const values = [...present.values.values()]
   const trim = chooseTrim(ledger, {
-    ...{ now, model, history },
-    otherChars: [...present.values.values()].reduce((sum, { text }) => sum + (text?.length ?? 0), frameChars),
+    ...{ now, model, history, values },
+    otherChars: values.reduce((sum, { text }) => sum + (text?.length ?? 0), frameChars),
     maxTokens: options.maxTokens,
     clearableBefore: before,
     isRepeat: request.mode === "repeat",
