@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import { type Child, startChild } from "@warmline/test-support/processes"
 import { type RedisServer, until } from "@warmline/test-support/redis-server"
-import { createSimulator } from "warmline/testing"
+import { type ContentBlock, createSimulator, type SimulatedCall } from "warmline/testing"
 import { Source } from "./model.ts"
 import type { Host, Worker } from "./worker.ts"
 
@@ -15,7 +15,7 @@ export type Fault = (typeof faults)[number]
 /** Four workers on one Redis, the simulated provider that they call, and the things that go wrong. */
 export class Fleet {
   readonly source = new Source()
-  readonly simulator = createSimulator({ log: false })
+  readonly simulator = createSimulator({ log: 1, reply: () => this.#reply })
   readonly server: RedisServer
   readonly workers: Member[]
   /** Odd while a fault lasts. If it is even and the same as before, there has been no fault since. */
@@ -23,6 +23,8 @@ export class Fleet {
   readonly #execArgv: string[]
   readonly #stopped = new Map<number, number>()
   #version = 0
+  #evictedAt = Number.NEGATIVE_INFINITY
+  #reply: ContentBlock[] = []
 
   constructor(server: RedisServer, execArgv: readonly string[]) {
     this.server = server
@@ -76,7 +78,13 @@ export class Fleet {
     this.weather++
     await actions[fault]()
     await this.settled()
+    if (fault === "evict") this.#evictedAt = Date.now()
     this.weather++
+  }
+
+  /** An evicted shared text is put back after a minute. Until then, a worker that has no copy uses its own values. */
+  get mayLackTexts(): boolean {
+    return Date.now() - this.#evictedAt < 70_000
   }
 
   /** The milliseconds since a release's last worker was killed, or 0. */
@@ -89,7 +97,15 @@ export class Fleet {
   }
 
   #start(): Member {
-    const host: Host = { read: (name, owner) => this.source.read(name, owner), send: this.simulator.send }
+    const host: Host = {
+      read: (name, owner) => this.source.read(name, owner),
+      send: (params, reply) => {
+        this.#reply = reply
+        const response = this.simulator.send(params)
+        const { offeredTools, usage } = this.simulator.calls[0] as SimulatedCall
+        return { response, offeredTools, usage }
+      },
+    }
     const settings = { port: this.server.port, version: this.#version }
     const child = startChild<Worker>(new URL("worker.ts", import.meta.url), settings, host, this.#execArgv)
     return { ...child, version: this.#version }

@@ -9,6 +9,12 @@ export interface SoakOptions {
   readonly seed: number
   /** Turns from the end of one fault to the start of the next. */
   readonly faultEvery: number
+  /** Ends the run early. */
+  readonly signal?: AbortSignal
+  /** Hears of each problem at once, with the requests or the prompt that showed it. */
+  readonly onProblem?: (problem: string, evidence: object | undefined) => void
+  /** The run ends after this many. Default 20. */
+  readonly maxProblems?: number
   /** Node's arguments for the workers. */
   readonly execArgv?: readonly string[]
 }
@@ -24,7 +30,6 @@ export interface SoakResult {
 
 const lanes = 16
 const usersPerLane = 8
-const maxProblems = 20
 
 function picker(seed: string): (below: number) => number {
   let drawn = 0
@@ -32,7 +37,8 @@ function picker(seed: string): (below: number) => number {
 }
 
 /** Runs four workers on a Redis of its own, and checks every turn against what was promised. */
-export async function soak({ turns, seed, faultEvery, execArgv = [] }: SoakOptions): Promise<SoakResult> {
+export async function soak(options: SoakOptions): Promise<SoakResult> {
+  const { turns, seed, faultEvery, signal, onProblem, maxProblems = 20, execArgv = [] } = options
   const server = await startRedis()
   const fleet = new Fleet(server, execArgv)
   const counts: Record<string, number> = {}
@@ -44,10 +50,13 @@ export async function soak({ turns, seed, faultEvery, execArgv = [] }: SoakOptio
     count(what) {
       counts[what] = (counts[what] ?? 0) + 1
     },
-    report: (problem) => problems.push(problem),
+    report(problem, evidence) {
+      problems.push(problem)
+      onProblem?.(problem, evidence)
+    },
   }
   const done = (): number => counts.turns ?? 0
-  const over = (): boolean => done() >= turns || problems.length >= maxProblems
+  const over = (): boolean => done() >= turns || problems.length >= maxProblems || signal?.aborted === true
   const reach = (turn: number): Promise<boolean> => until(() => over() || done() >= turn, 600_000)
 
   const lane = async (at: number): Promise<void> => {
@@ -70,6 +79,7 @@ export async function soak({ turns, seed, faultEvery, execArgv = [] }: SoakOptio
   const watch = async (): Promise<void> => {
     for (let part = 1; part <= 20; part++) {
       await reach((turns * part) / 20)
+      if (done() < (turns * part) / 20) return
       heap.push((await fleet.workers[0]?.call.heap()) ?? 0)
     }
   }

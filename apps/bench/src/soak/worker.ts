@@ -3,7 +3,8 @@ import { Redis } from "ioredis"
 import { buildPrompt, createRegistry } from "warmline"
 import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
-import type { SimulatedMessage } from "warmline/testing"
+import type { ContentBlock, SimulatedCall, SimulatedMessage, WireRequest } from "warmline/testing"
+import type { Ask } from "./chat.ts"
 import type { Id, Name } from "./model.ts"
 
 // One worker of the soak. Its sections read their text from the parent process, which also plays the provider.
@@ -11,7 +12,7 @@ import type { Id, Name } from "./model.ts"
 /** What a worker can ask of the parent process. */
 export type Host = {
   read(name: Name, owner: string): string
-  send(params: object): SimulatedMessage
+  send(params: object, reply: ContentBlock[]): Pick<SimulatedCall, "response" | "offeredTools" | "usage">
 }
 
 const { port, version } = JSON.parse(process.argv[2] ?? "") as { port: number; version: number }
@@ -25,16 +26,20 @@ const registry = createRegistry<ReturnType<typeof contextOf>>({
 
 const handlers = {
   ping: () => client.ping(),
-  async resolve(id: Id) {
-    const resolved = await registry.session(id).resolve(contextOf(id))
+  async resolve(id: Id, speaker: Id) {
+    const resolved = await registry.session(id).resolve(contextOf(speaker))
     return { told: buildPrompt(resolved).text, degraded: resolved.degraded }
   },
-  async converse(id: Id, params: { model: string; messages: object[] }) {
-    const call = await prepare(registry.session(id), contextOf(id), params)
-    const response = await host.send(call.params)
-    await call.settle(response)
-    const told = JSON.stringify([call.params.system, call.params.messages])
-    return { told, degraded: call.degraded, content: response.content }
+  async converse(id: Id, speaker: Id, { params, trim }: Ask, reply: ContentBlock[]) {
+    const call = await prepare(registry.session(id), contextOf(speaker), params, trim && { trim })
+    const { response, offeredTools, usage } = await host.send(call.params, reply)
+    const { rewriteCause, deliveries, degraded } = await call.settle(response as SimulatedMessage)
+    return {
+      call: { request: call.params as unknown as WireRequest, offeredTools, usage },
+      receipt: { rewriteCause, deliveries },
+      degraded,
+      content: (response as SimulatedMessage).content,
+    }
   },
   event: (id: Id, name: string) => registry.session(id).emit(name),
   invalidate: (tenant: string) => registry.invalidate("policy", { tenant }),
@@ -49,6 +54,7 @@ export type Worker = typeof handlers
 const host = connect<Host>(process, handlers)
 registry.register({ name: "rules", layer: "instructions", text: "Answer with care. ".repeat(300) })
 registry.register({ name: "notice", text: `[[notice all ${version}]]` })
+registry.register({ name: `offer-${version}`, text: `Offer of release ${version}.` })
 registry.register({ name: "release", shared: true, version, compute: () => `[[release all ${version}]]` })
 registry.register({
   name: "policy",
@@ -62,10 +68,13 @@ registry.register({
   refreshOn: ["saved"],
   compute: ({ tenant, user }) => host.read("memory", `${tenant}/${user}`),
 })
-registry.register({
-  name: "status",
-  uses: ["tenant", "user"],
-  cacheBreak: "it may change on any turn",
-  compute: ({ tenant, user }) => host.read("status", `${tenant}/${user}`),
-})
+for (const name of ["status", "draft", "passage"] as const) {
+  registry.register({
+    name,
+    uses: ["tenant", "user"],
+    placement: name === "passage" ? "user" : "system",
+    cacheBreak: "it may change on any turn",
+    compute: ({ tenant, user }) => host.read(name, `${tenant}/${user}`),
+  })
+}
 process.on("disconnect", () => process.exit())
