@@ -1,7 +1,5 @@
 import { createAnthropic } from "@ai-sdk/anthropic"
 import { generateText, jsonSchema } from "ai"
-import { createRegistry, memoryStore, type Registry } from "warmline"
-import { prepare } from "warmline/anthropic"
 import type { Simulator } from "warmline/testing"
 import { peer } from "../peers.ts"
 import type { Message, Step } from "./workloads.ts"
@@ -9,123 +7,119 @@ import type { Message, Step } from "./workloads.ts"
 /** Sends each step to the simulator in its own way. */
 export type Contender = (simulator: Simulator, model: string) => Promise<(step: Step) => unknown>
 
-const marker = { type: "ephemeral" } as const
-const inputSchema = { type: "object" } as const
+type Ttl = "5m" | "1h"
 
-/** What an app does by hand: it freezes the section when a history starts, and appends each later value. */
-function appender(): (step: Step) => { frozen: string; notes: WeakMap<Message, string> } {
+export const inputSchema = { type: "object" } as const
+const markerFor = (ttl: Ttl) => ({ type: "ephemeral", ttl }) as const
+const textPart = (text: string) => ({ type: "text", text }) as const
+
+/**
+ * What a careful app does: it appends each new value of the changing section to the history. The first value is frozen
+ * in the system prompt or, with `freezes` off, appended too, which leaves a system prompt that conversations share.
+ */
+function appender(freezes: boolean): (step: Step) => { system: string[]; notes: WeakMap<Message, string> } {
   const frozen = new WeakMap<Message, string>()
   const notes = new WeakMap<Message, string>()
-  return ({ history, changing }) => {
+  return ({ global, group, history, changing }) => {
     const first = history[0] as Message
-    if (!frozen.has(first)) frozen.set(first, changing)
+    if (freezes && !frozen.has(first)) frozen.set(first, changing)
     const told = notes.get(history.findLast((item) => notes.has(item)) as Message) ?? frozen.get(first)
     if (told !== changing) notes.set(history.at(-1) as Message, changing)
-    return { frozen: frozen.get(first) as string, notes }
+    return { system: freezes ? [global, group, frozen.get(first) as string] : [global, group], notes }
   }
 }
 
-/** Changes appended and every tier marked. Run where nothing expires, this is the floor. */
-export const byHand: Contender = async (simulator, model) => {
-  const append = appender()
-  return (step) => {
-    const { frozen, notes } = append(step)
-    const messages = step.history.map((item) => ({
-      role: item.role,
-      content: [item.text, notes.get(item)].filter(Boolean).map((text): object => ({ type: "text", text })),
-    }))
-    Object.assign(messages.at(-1)?.content.at(-1) as object, { cache_control: marker })
-    const system = [step.global, step.group, frozen].map((text) => ({ type: "text", text, cache_control: marker }))
-    const tools = step.tools && [{ name: "work", description: step.tools, input_schema: inputSchema }]
-    simulator.send({ model, max_tokens: 1, system, messages, ...(tools && { tools }) })
-  }
-}
+const partsOf = (item: Message, notes: WeakMap<Message, string>) =>
+  [item.text, notes.get(item)].filter((text) => text !== undefined).map(textPart)
 
-export const opencode: Contender = async (simulator, model) => {
-  const { AI, Message: messages } = await peer("@opencode/ai")
-  const { anthropic } = await peer("@opencode/ai/providers")
-  const client = AI.make({ fetch: simulator.fetch })
-  const append = appender()
-  const target = anthropic({ apiKey: "key" }).model(model)
-  return (step) => {
-    const { frozen, notes } = append(step)
-    return client.generate({
-      model: target,
-      system: [step.global, step.group, frozen].map((text) => ({ type: "text", text })),
-      tools: step.tools ? [{ name: "work", description: step.tools, inputSchema }] : [],
-      messages: step.history.flatMap((item) => [
-        messages[item.role](item.text),
-        ...(notes.has(item) ? [messages.system(notes.get(item))] : []),
-      ]),
-    })
-  }
-}
-
-/** A marked static block, then the changing one, and the automatic marker for the history. */
-export const aiSdk: Contender = async (simulator, model) => {
-  const target = createAnthropic({ apiKey: "key", fetch: simulator.fetch })(model)
-  const providerOptions = { anthropic: { cacheControl: marker } }
-  return (step) =>
-    generateText({
-      model: target,
-      providerOptions,
-      instructions: [
-        { role: "system", content: `${step.global}\n${step.group}`, providerOptions },
-        { role: "system", content: step.changing },
-      ],
-      tools: step.tools ? { work: { description: step.tools, inputSchema: jsonSchema(inputSchema) } } : {},
-      messages: step.history.map(({ role, text }) => ({ role, content: text })),
-    })
-}
-
-const padding = "~".repeat(8_000_000)
-
-/** warmline judges sizes by characters, so it gets text of the true length. The simulator gets it without. */
-function padded(text: string): string {
-  return text + padding.slice(0, Number.parseInt(text.slice(2), 10) * 4)
-}
-
-function unpadded<T>(value: T): T {
-  if (typeof value === "string") {
-    const start = value.indexOf("~")
-    return start < 0 ? value : ((value.slice(0, start) + value.slice(value.lastIndexOf("~") + 1)) as T)
-  }
-  if (Array.isArray(value)) return value.map(unpadded) as T
-  if (typeof value !== "object" || value === null) return value
-  const copy = { ...value }
-  for (const key in copy) copy[key] = unpadded(copy[key])
-  return copy
-}
-
-/** With several `workers`, which share a store, each request goes to the next. */
-export function warmline({ workers = 1, ...options }: { keepAlive?: boolean; workers?: number } = {}): Contender {
+/** Changes appended and every tier marked. With five-minute markers that never expire, this is the floor. */
+export function byHand(ttl: Ttl, sharedTtl: Ttl = ttl): Contender {
   return async (simulator, model) => {
-    let current: Step
-    let requests = 0
-    const store = memoryStore()
-    const registries = Array.from({ length: workers }, () => {
-      const registry = createRegistry<{ group: string }>({ name: "bill", store })
-      registry.register({ name: "global", shared: true, compute: () => padded(current.global) })
-      registry.register({ name: "group", shared: true, uses: ["group"], compute: ({ group }) => padded(group) })
-      registry.register({ name: "changing", cacheBreak: "it changes", compute: () => padded(current.changing) })
-      return registry
-    })
-    const send = async (params: object) => simulator.send(unpadded(params))
-    const live = new Map<string, { time: number; texts: WeakMap<Message, string> }>()
-    return async (step) => {
-      current = step
-      for (const [id, { time }] of live) if (step.time - time > 3_600_000) live.delete(id)
-      const texts = live.get(step.conversation)?.texts ?? new WeakMap()
-      live.set(step.conversation, { time: step.time, texts })
-      const messages = step.history.map((item) => {
-        if (!texts.has(item)) texts.set(item, padded(item.text))
-        return { role: item.role, content: texts.get(item) }
+    const append = appender(true)
+    return (step) => {
+      const { system: texts, notes } = append(step)
+      const messages = step.history.map((item) => ({ role: item.role, content: partsOf(item, notes) }))
+      Object.assign(messages.at(-1)?.content.at(-1) as object, { cache_control: markerFor(ttl) })
+      const system = texts.map((text, tier) => ({
+        ...textPart(text),
+        cache_control: markerFor(tier < 2 ? sharedTtl : ttl),
+      }))
+      const tools = step.tools && [{ name: "work", description: step.tools, input_schema: inputSchema }]
+      simulator.send({ model, max_tokens: 1, system, messages, ...(tools && { tools }) })
+    }
+  }
+}
+
+/** It marks the first and the last system block. Tuned with a `ttl`, those are the two that conversations share. */
+export function opencode(ttl?: Ttl): Contender {
+  return async (simulator, model) => {
+    const { AI, Message: messages } = await peer("@opencode/ai")
+    const { anthropic } = await peer("@opencode/ai/providers")
+    const client = AI.make({ fetch: simulator.fetch })
+    const append = appender(!ttl)
+    const target = anthropic({ apiKey: "key" }).model(model)
+    return (step) => {
+      const { system, notes } = append(step)
+      return client.generate({
+        model: target,
+        ...(ttl === "1h" && { cache: { ttl } }),
+        system: system.map(textPart),
+        tools: step.tools ? [{ name: "work", description: step.tools, inputSchema }] : [],
+        messages: step.history.flatMap((item) => [
+          messages[item.role](item.text),
+          ...(notes.has(item) ? [messages.system(notes.get(item))] : []),
+        ]),
       })
-      const tools = step.tools && [{ name: "work", description: padded(step.tools), input_schema: inputSchema }]
-      const params = { model, max_tokens: 1, messages, ...(tools && { tools }) }
-      const session = (registries[requests++ % workers] as Registry<{ group: string }>).session(step.conversation)
-      const call = await prepare(session, step, params, { keepAlive: options.keepAlive && { send } })
-      await call.settle(await send(call.params))
+    }
+  }
+}
+
+/** It marks nothing by itself, so it always gets the automatic marker. Tuned with a `ttl`, the system blocks are marked too. */
+export function aiSdk(ttl?: Ttl): Contender {
+  return async (simulator, model) => {
+    const target = createAnthropic({ apiKey: "key", fetch: simulator.fetch })(model)
+    const providerOptions = { anthropic: { cacheControl: markerFor(ttl ?? "5m") } }
+    const append = appender(!ttl)
+    return (step) => {
+      const { system, notes } = append(step)
+      return generateText({
+        model: target,
+        providerOptions,
+        instructions: system.map((content) => ({ role: "system", content, ...(ttl && { providerOptions }) })),
+        tools: step.tools ? { work: { description: step.tools, inputSchema: jsonSchema(inputSchema) } } : {},
+        messages: step.history.map((item) => ({ role: item.role, content: partsOf(item, notes) })),
+      })
+    }
+  }
+}
+
+/**
+ * Changes go as its own section updates, which it folds into the system prompt for a model that takes no later system
+ * message. Tuned with a `ttl`, they go as user text on every model.
+ */
+export function pi(ttl?: Ttl): Contender {
+  return async (simulator, model) => {
+    const { complete, getModel } = await peer("@earendil-works/pi-ai/compat")
+    const target = getModel("anthropic", model)
+    const options = { apiKey: "key", fetch: simulator.fetch, ...(ttl === "1h" && { cacheRetention: "long" }) }
+    const append = appender(!ttl)
+    const reply = { api: target.api, provider: target.provider, model, stopReason: "stop" }
+    return (step) => {
+      const { system, notes } = append(step)
+      const [global, group, changing] = system
+      const toolsAdded = step.tools ? [{ name: "work", description: step.tools, parameters: inputSchema }] : []
+      const history = step.history.flatMap((item): object[] => {
+        if (item.role === "assistant") return [{ ...reply, role: "assistant", content: [textPart(item.text)] }]
+        if (ttl || !notes.has(item)) return [{ role: "user", content: partsOf(item, notes) }]
+        const update = { role: "system", content: "", sections: { changing: notes.get(item) } }
+        return [{ role: "user", content: [textPart(item.text)] }, update]
+      })
+      const first = { role: "system", content: global, sections: { group, ...(changing && { changing }) }, toolsAdded }
+      return complete(target, { messages: [first, ...history] }, options).then(
+        ({ errorMessage }: { errorMessage?: string }) => {
+          if (errorMessage) throw new Error(errorMessage)
+        },
+      )
     }
   }
 }
