@@ -1,9 +1,9 @@
-// What each adapter adds to a call, as a multiple of one JSON.stringify of the request.
+// What each adapter adds to a call in CPU time, as a multiple of one JSON.stringify of the request.
 // An argument picks the adapters whose names contain it.
 import { createRegistry, memoryStore, type Registry, type Store } from "warmline"
 import { type Contender, contenders, reply } from "./adapters/contenders.ts"
 import { contents, grains, history, type Turn } from "./adapters/histories.ts"
-import { interleave, printTable } from "./measure.ts"
+import { cpuMicros, interleave, printTable } from "./measure.ts"
 
 const sizes = [
   { label: "10 KB", bytes: 10_000, rounds: 60 },
@@ -20,12 +20,6 @@ function worker(store: Store): Registry<object> {
   return registry
 }
 
-async function micros(action: () => unknown): Promise<number> {
-  const start = performance.now()
-  await action()
-  return (performance.now() - start) * 1000
-}
-
 /**
  * Times the second call of a conversation, on the worker that made the first and on another. The request is parsed
  * anew for each call, as a server's is, so that no string can be known by its address.
@@ -37,7 +31,7 @@ async function measure({ request, call, plain }: Contender, turns: readonly Turn
   const next = JSON.stringify(request([...turns, { role: "assistant", text: reply }, { role: "user", text: "Go on." }]))
   const timed = (action: (request: never) => unknown): Promise<number> => {
     const parsed = JSON.parse(next) as never
-    return micros(() => action(parsed))
+    return cpuMicros(() => action(parsed))
   }
   let sessions = 0
   const secondCall = async (registry: Registry<object>): Promise<number> => {

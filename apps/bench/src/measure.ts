@@ -21,6 +21,14 @@ export async function interleave<Name extends string>(
   return Object.fromEntries(names.map((name, index) => [name, median(samples[index] ?? [])])) as Record<Name, number>
 }
 
+/** The microseconds of CPU time that this process spends on an action. Other work on the machine adds little to it. */
+export async function cpuMicros(action: () => unknown): Promise<number> {
+  const before = process.cpuUsage()
+  await action()
+  const { user, system } = process.cpuUsage(before)
+  return user + system
+}
+
 /** Microseconds per step, with `concurrency` steps in flight for about `millis`. */
 export async function timeStep(step: Step, millis = 60, concurrency = 1): Promise<number> {
   const start = performance.now()

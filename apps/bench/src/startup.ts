@@ -49,6 +49,7 @@ async function timeImports(): Promise<void> {
     "/ai-sdk",
     "/fetch",
     "/bedrock",
+    "/store",
     "/redis",
     "/sqlite",
     "/sections",

@@ -22,6 +22,7 @@ export const reply = "Done."
 
 const claude = "claude-opus-5-5"
 const gpt = "gpt-5.6-sol"
+const trim = { maxTokens: 60_000, keepToolResults: 10 }
 const usage = { input_tokens: 3, output_tokens: 1 }
 const message = { role: "assistant", content: [{ type: "text", text: reply }], usage }
 const response = {
@@ -94,6 +95,10 @@ export const contenders: Record<string, Contender> = {
   "Anthropic prepare + settle": {
     request: messages,
     call: async (session, request) => (await anthropic.prepare(session, {}, request)).settle(message),
+  },
+  "Anthropic prepare + settle, with trim": {
+    request: messages,
+    call: async (session, request) => (await anthropic.prepare(session, {}, request, { trim })).settle(message),
   },
   "Anthropic warm": {
     request: messages,

@@ -49,7 +49,7 @@ export function filler(tokens: number, label: string): string {
 }
 
 const text = (value: string): ContentBlock => ({ type: "text", text: value })
-const question = (label: string): Message => ({ role: "user", content: [text(filler(60, `question ${label}`))] })
+export const question = (label: string): Message => ({ role: "user", content: [text(filler(60, `question ${label}`))] })
 const tool = (name: string): Tool => ({ name, description: filler(300, name), input_schema: { type: "object" } })
 const tools = (...names: string[]): Tool[] => names.map(tool)
 
