@@ -7,6 +7,8 @@ import { buildPrompt, createRegistry } from "warmline"
 import {
   createStore,
   type Invalidation,
+  type LogWrite,
+  type MemoWrite,
   maxInvalidations,
   maxRecords,
   type Namespace,
@@ -59,6 +61,20 @@ function itemsBefore({ logId }: Session, cursor: string): number | undefined {
   return id === logId ? Number(count) : undefined
 }
 
+const endOfLog = ({ logId, log }: Session): string => `${logId}:${log.length}`
+
+function writeMemo(session: Session, { memo, texts }: MemoWrite): void {
+  session.texts = new Map(Array.from(texts, ([digest, text]) => [digest, text ?? session.texts.get(digest) ?? ""]))
+  session.memo = memo
+  session.etag = randomUUID()
+  session.revision++
+}
+
+function addToLog(session: Session, { items, sharedTextRefs }: LogWrite): void {
+  session.log = [...session.log, ...items]
+  session.sharedTextRefs = [...new Set([...session.sharedTextRefs, ...sharedTextRefs])]
+}
+
 function putInvalidation({ invalidations }: Tables, { section, scope, seq }: Invalidation): void {
   const key = JSON.stringify([section, scope])
   const latest = Math.max(seq, invalidations.get(key)?.seq ?? 0)
@@ -85,8 +101,7 @@ export function mapBackend(database: Database): StoreBackend {
       }
       sessions.set(key, session)
       const read = itemsBefore(session, cursor ?? "")
-      const end = `${session.logId}:${session.log.length}`
-      const log = { items: session.log.slice(read), cursor: end, whole: read === undefined }
+      const log = { items: session.log.slice(read), cursor: endOfLog(session), whole: read === undefined }
       const since = known.epoch === epoch ? known.seq : 0
       return {
         // It sends the memo and every text each time. The request's `version` says which could be left out.
@@ -101,20 +116,25 @@ export function mapBackend(database: Database): StoreBackend {
       const summary = { ttl, expiresIn: expires - namespace.now(), logItems: log.length, records: records.length }
       return { ...summary, incarnationId, memo, texts: [...texts.values()], items: withLog ? log : [] }
     },
-    commit(namespace, key, etag, { memo, texts }) {
+    commit(namespace, key, etag, write) {
       const session = find(namespace, key)
       if (session?.etag !== etag) return undefined
-      session.texts = new Map(Array.from(texts, ([digest, text]) => [digest, text ?? session.texts.get(digest) ?? ""]))
-      session.memo = memo
-      session.etag = randomUUID()
-      return { etag: session.etag, revision: ++session.revision }
+      writeMemo(session, write)
+      return { etag: session.etag, revision: session.revision }
     },
-    append(namespace, key, incarnationId, { items, sharedTextRefs }) {
+    append(namespace, key, incarnationId, write) {
       const session = find(namespace, key)
       if (session?.incarnationId !== incarnationId) return false
-      session.log = [...session.log, ...items]
-      session.sharedTextRefs = [...new Set([...session.sharedTextRefs, ...sharedTextRefs])]
+      addToLog(session, write)
       return true
+    },
+    // Optional. With it, most calls through an adapter wait for the database once, and not three times.
+    save(namespace, key, { etag, cursor, memo, log }) {
+      const session = find(namespace, key)
+      if (session?.etag !== etag || endOfLog(session) !== cursor) return undefined
+      if (memo) writeMemo(session, memo)
+      addToLog(session, log)
+      return { etag: session.etag, revision: session.revision, cursor: endOfLog(session) }
     },
     replaceLog(namespace, key, incarnationId, cursor, { items, sharedTextRefs }) {
       const session = find(namespace, key)

@@ -1,5 +1,10 @@
 import { MeterProvider, MetricReader } from "@opentelemetry/sdk-metrics"
-import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base"
+import {
+  BasicTracerProvider,
+  InMemorySpanExporter,
+  SamplingDecision,
+  SimpleSpanProcessor,
+} from "@opentelemetry/sdk-trace-base"
 import { expect, test } from "vitest"
 import { prepare } from "warmline/anthropic"
 import { createSimulator } from "warmline/testing"
@@ -45,4 +50,19 @@ test("computes, hits, breaks by section and cost reach OpenTelemetry", async () 
   expect(finished.map(({ name }) => name).filter((name) => name === "warmline.compute")).toHaveLength(3)
   expect(finished.at(-1)).toMatchObject({ name: "warmline.resolve", attributes: { "warmline.hits": 1 } })
   expect(JSON.stringify([finished, metrics])).not.toContain("private-id")
+})
+
+test("a sampler sees the attributes that are known when a span starts", async () => {
+  const seen = []
+  const shouldSample = (_context, _traceId, name, _kind, attributes) => {
+    seen.push([name, Object.keys(attributes), attributes["warmline.section"]])
+    return { decision: SamplingDecision.RECORD_AND_SAMPLED }
+  }
+  const tracer = new BasicTracerProvider({ sampler: { shouldSample } }).getTracer("warmline")
+  const registry = cluster().worker([{ name: "memory", compute: counter() }], { telemetry: { tracer } })
+  await registry.session("chat").resolve()
+  expect(seen).toEqual([
+    ["warmline.resolve", ["warmline.registry"], undefined],
+    ["warmline.compute", ["warmline.registry", "warmline.section", "warmline.why"], "memory"],
+  ])
 })

@@ -65,6 +65,20 @@ export interface OpenResult {
   readonly log?: { readonly items: readonly LogItem[]; readonly cursor: string; readonly whole: boolean } | undefined
   /** Says what was unreadable, and left out. */
   readonly corrupt?: string | undefined
+  /** This read began the invalidations' epoch, so nothing has been shared in it yet. A store need not say so. */
+  readonly beganEpoch?: boolean | undefined
+}
+
+/** A session's state, and the `cursor` at the end of its log. */
+export interface SessionPosition {
+  readonly state: SessionState
+  readonly cursor: string
+}
+
+/** Items to add to a session's log, and the memo to put in place of its own if that has changed. */
+export interface SessionChange {
+  readonly memo: Memo | undefined
+  readonly items: readonly LogItem[]
 }
 
 /** A session as `peek` found it. */
@@ -114,6 +128,16 @@ export interface Store {
   commit(namespace: Namespace, session: string, base: SessionState, memo: Memo): Awaitable<SessionState | undefined>
   /** Adds to the log if the session still has this `incarnationId`, and says whether it did. */
   append(namespace: Namespace, session: string, incarnationId: string, items: readonly LogItem[]): Awaitable<boolean>
+  /**
+   * `commit` and `append` in one step, which saves a store across a network round trips. It makes the whole change if
+   * the memo and the end of the log are still as `base` has them. Otherwise it changes nothing, and gives undefined.
+   */
+  save?(
+    namespace: Namespace,
+    session: string,
+    base: SessionPosition,
+    change: SessionChange,
+  ): Awaitable<SessionPosition | undefined>
   /**
    * Puts `items` in place of the log's items up to `cursor`, keeps those appended since, and outdates every cursor.
    * It does nothing, and says so, if the session has another `incarnationId` or the log was replaced since `cursor` was given.

@@ -49,10 +49,15 @@ test("a late commit does not undo a newer one", async () => {
   expect((await recovered(slow)).memory).toBe("memory 2 for acme/ann")
 })
 
-test.each(["commit", "append"])("a late %s does not bring erased text back", async (step) => {
+const hello = { model: "claude-sonnet-4-5", max_tokens: 1, messages: [{ role: "user", content: "Hi" }] }
+
+test.each([
+  ["commit", (slow) => slow.turn(ann)],
+  ["save", (slow) => slow.prepare(ann, hello)],
+])("a late %s does not bring erased text back", async (step, write) => {
   const { dump, slow, other, hold } = await withSlowLink()
   const holding = hold(step)
-  await slow.prepare(ann, { model: "claude-sonnet-4-5", max_tokens: 1, messages: [{ role: "user", content: "Hi" }] })
+  await write(slow)
   expect(await other.registry("erase", ["acme", "ann"])).toBe(1)
   ;(await holding)()
   await recovered(slow, ["warm", "up"])

@@ -70,6 +70,6 @@ test("a changed section moves only its own text, to Redis and to the next worker
   const clock = { name: "clock", cacheBreak: "it ticks", compute: () => `tick ${++count}` }
   const large = { name: "large", compute: () => "large ".repeat(20_000) }
   const costs = await converse([await worker("changes", [clock, large]), await worker("changes", [clock, large])], 8)
-  expect(costs[7].commands).toBe(3)
+  expect(costs[7].commands).toBe(2)
   expect(costs[7].bytes).toBeLessThan(12_000)
 })

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto"
 import type { Awaitable, Store } from "@warmline/store"
 import { registryCases } from "./store-contract/registry-cases.ts"
+import { saveCases } from "./store-contract/save-cases.ts"
 import { sessionCases } from "./store-contract/session-cases.ts"
 
 /** One rule of the store contract. `run` rejects if the store breaks it. */
@@ -16,7 +17,7 @@ export interface ContractCase {
  * names of their own, so the data need not be empty, and they close the stores when they end.
  */
 export function storeContract(connect: () => Awaitable<Store>): ContractCase[] {
-  return Object.entries({ ...sessionCases, ...registryCases }).map(([name, check]) => ({
+  return Object.entries({ ...sessionCases, ...saveCases, ...registryCases }).map(([name, check]) => ({
     name,
     async run() {
       const [a, b] = [await connect(), await connect()]

@@ -17,6 +17,11 @@ export interface KeptAlive {
   stop(): void
 }
 
+export interface UseTimes {
+  get(prefix: string): number | undefined
+  set(prefix: string, time: number): unknown
+}
+
 const make = Effect.gen(function* () {
   const { cacheBudget } = yield* Settings
   const lifecycle = yield* Lifecycle
@@ -29,7 +34,7 @@ const make = Effect.gen(function* () {
     if (ended.deleted) for (const key of keysIn(ended, digester)) digester.forget(key)
   })
   /** When this worker last sent each prefix that ends with a system block. */
-  const lastUsed = new LRUCache<string, number>({ maxSize: 10_000, sizeCalculation: () => 1 })
+  const lastUsed: UseTimes = new LRUCache<string, number>({ maxSize: 10_000, sizeCalculation: () => 1 })
   return { lastUsed, baselines: new Baselines(cacheBudget.baselines), alive, digester }
 })
 

@@ -9,6 +9,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Ctx } from "../memo/inputs.ts"
 import { type TurnError, Turns } from "../memo/turn.ts"
+import type { Draft, Turn } from "../memo/turn-result.ts"
 import { forkRootKeyOf } from "../memo/update.ts"
 import { Catalog } from "../registry/catalog.ts"
 import { deliver } from "../registry/deliver.ts"
@@ -19,8 +20,9 @@ import type { SessionRef } from "../session/session-id.ts"
 import { AuditLog } from "../telemetry/audit-log.ts"
 import { pricesLoaded } from "../telemetry/prices-loaded.ts"
 import { CallState } from "./call-state.ts"
-import { type ComposedCall, compose } from "./compose.ts"
+import type { ComposedCall } from "./compose.ts"
 import { changeDescriber } from "./describe-change.ts"
+import { canDraftEarly, type Drafted, draftCall } from "./draft.ts"
 import { Habits } from "./habits.ts"
 import { Journals } from "./journal.ts"
 import { KeepAlives } from "./keep-alive.ts"
@@ -86,25 +88,41 @@ const make = Effect.gen(function* () {
     const isKeptAlive = settings.keepAlive !== undefined && !purpose && provider.renewal?.(given) !== undefined
 
     const readCounts = habits.read()
-    const turn = yield* turns.run({ session, ctx, turnId: settings.turn, withLedger: true })
-    const counts = yield* readCounts
-    const { cached, memo } = turn
-    const { ledger, present, write } = journals.open(session, turn, whole.digests.messages)
     const model = modelFor(whole.request.model, models)
-    const known = { state, session, ledger, present, model, now: namespace.now() }
-    const trimmed = (read: typeof whole): typeof whole & { readonly trim?: TrimState } =>
-      settings.trim ? trimRequest(read, settings.trim, known) : read
-    const usual = trimmed(whole)
-    const isPlain = settings.refusal !== undefined || staysPlain(ledger, usual.digests.messages)
-    const { request, digests, trim } = isPlain && !settings.refusal ? trimmed(yield* read(true)) : usual
-    const { planned, ...composed } = compose({
-      ...known,
-      ...{ describe, models, counts, request, digests, trim, memo },
-      settings: { ...settings, purpose, isKeptAlive, isPlain },
+    /** The request as it will be sent after this turn, apart from what `compose` adds. */
+    const shape = Effect.fnUntraced(function* (turn: Turn) {
+      const counts = yield* readCounts
+      const { ledger, present } = journals.open(session, turn, whole.digests.messages)
+      const known = { state, session, ledger, present, model, now: namespace.now() }
+      const trimmed = (read: typeof whole): typeof whole & { readonly trim?: TrimState } =>
+        settings.trim ? trimRequest(read, settings.trim, known) : read
+      const usual = trimmed(whole)
+      const isPlain = settings.refusal !== undefined || staysPlain(ledger, usual.digests.messages)
+      const { request, digests, trim } = isPlain && !settings.refusal ? trimmed(yield* read(true)) : usual
+      const all = { ...settings, purpose, isKeptAlive, isPlain }
+      return { ...known, describe, models, counts, request, digests, trim, memo: turn.memo, settings: all }
     })
+
+    let early: Drafted<Request, Message, Tool> | undefined
+    const draftEarly: Draft = (turn) =>
+      Effect.match(shape(turn), {
+        onFailure: () => undefined,
+        onSuccess: (inputs) => {
+          early = canDraftEarly(inputs) ? draftCall(inputs) : undefined
+          return early?.composed.items
+        },
+      })
+    const turnRequest = { session, ctx, turnId: settings.turn, withLedger: true }
+    const turn = yield* turns.run(turnRequest, purpose ? undefined : draftEarly)
+    const { cached, memo } = turn
+    const drafted = (turn.draft && early) || draftCall(yield* shape(turn))
+    drafted.accept()
+    const { request, digests, trim } = drafted.inputs
+    const { planned, ...composed } = drafted.composed
+    const { present, write } = journals.open(session, turn, whole.digests.messages)
     const { decision, draft } = composed
     if (!purpose) habits.add(composed.learned)
-    const unstored = purpose ? [] : yield* write(composed.items)
+    const unstored = purpose ? [] : yield* write(composed.items, turn.draft === "saved")
     yield* client.tolerate(unstored)
     const handling = handlingOf(composed, present, [...turn.errors, ...unstored])
 

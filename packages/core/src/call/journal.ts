@@ -15,13 +15,14 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { LRUCache } from "lru-cache"
 import { Resets } from "../memo/reset.ts"
-import type { Turn } from "../memo/turn.ts"
+import type { Turn } from "../memo/turn-result.ts"
 import { none } from "../none.ts"
 import { keysIn, Lifecycle } from "../registry/lifecycle.ts"
 import { Settings } from "../registry/settings.ts"
 import { StoreClient } from "../registry/store-client.ts"
 import { type CachedSession, SessionCache } from "../session/session-cache.ts"
 import type { SessionRef } from "../session/session-id.ts"
+import { Sessions } from "../session/sessions.ts"
 
 /** A session's ledger, and the way to add to it. */
 export interface Journal {
@@ -29,9 +30,9 @@ export interface Journal {
   readonly present: Present
   /**
    * Adds the items here at once, and to the store as soon as it can. A reply with a compaction block fires `compact`
-   * when it is stored. Gives the error if the store fails now, and had not before.
+   * when it is stored. Gives the error if the store fails now, and had not before. With `areSaved`, the turn has stored them.
    */
-  write(items: readonly LogItem[]): Effect.Effect<readonly StoreError[]>
+  write(items: readonly LogItem[], areSaved?: boolean): Effect.Effect<readonly StoreError[]>
 }
 
 function presentOf({ plan, added, memo }: Turn): Present {
@@ -72,6 +73,7 @@ const make = Effect.gen(function* () {
   const { cacheBudget } = yield* Settings
   const client = yield* StoreClient
   const sessionCache = yield* SessionCache
+  const sessions = yield* Sessions
   const resets = yield* Resets
   const lifecycle = yield* Lifecycle
   /** The ledgers of sessions that this worker first met while the store was down, by session key. */
@@ -99,19 +101,22 @@ const make = Effect.gen(function* () {
       add(sentOffline(offline, history, present))
     }
 
-    const flush = Effect.fnUntraced(function* ({ incarnationId }: CachedSession): Effect.fn.Return<void, StoreError> {
+    const flush = Effect.fnUntraced(function* (cached: CachedSession): Effect.fn.Return<void, StoreError> {
       const batch = ledger.unwritten.splice(0)
-      const appended = yield* Effect.onError(
-        client.call((store, namespace) => store.append(namespace, session.key, incarnationId, batch)),
-        () => Effect.sync(() => ledger.unwritten.unshift(...batch)),
+      if (batch.length === 0) return
+      const appended = yield* Effect.onError(sessions.append(cached, batch), () =>
+        Effect.sync(() => ledger.unwritten.unshift(...batch)),
       )
       if (appended && batch.some((item) => item.type === "reply" && item.compaction)) {
         yield* resets.reset(session, "compact")
       }
     })
 
-    const write = Effect.fnUntraced(function* (items: readonly LogItem[]): Effect.fn.Return<readonly StoreError[]> {
-      add(items)
+    const write = Effect.fnUntraced(function* (
+      items: readonly LogItem[],
+      areSaved = false,
+    ): Effect.fn.Return<readonly StoreError[]> {
+      if (!areSaved) add(items)
       const retained = itemsToRetain(ledger)
       if (retained) ledger.keepOnly(retained)
       if (cached) sessionCache.reweigh(cached)

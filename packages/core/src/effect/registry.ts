@@ -11,7 +11,7 @@ import {
 import { parseSessionKey, type SessionId } from "@warmline/store"
 import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import { compute } from "../memo/compute.ts"
+import { startCompute } from "../memo/compute.ts"
 import { type Ctx as AnyCtx, checkContext, checkInput, copyContext } from "../memo/inputs.ts"
 import { scopeOf } from "../memo/invalidations.ts"
 import { checkNesting } from "../memo/nesting.ts"
@@ -130,7 +130,7 @@ export function registryOn<Ctx>(services: Services): Registry<Ctx> {
       const problem = checkContext(listing, ctx) ?? checkNesting(namespace)
       if (problem) return yield* problem
       const sections = listing.sections.filter(({ declared }) => !skip.includes(declared.name))
-      const computes = sections.map((section) => compute(section, ctx, now, { namespace }))
+      const computes = sections.map((section) => Effect.suspend(() => startCompute(section, ctx, now, { namespace })))
       return layouts.resolved(none, yield* Effect.all(computes, { concurrency: "unbounded" }), none)
     }),
     flush: () => lifecycle.whileOpen(auditLog.flush),

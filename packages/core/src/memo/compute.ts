@@ -71,30 +71,37 @@ function waitFor(result: unknown, section: Registered, running: RunningCompute):
   return runInside(running, Effect.provideContext(result as Effect.Effect<unknown>, section.services))
 }
 
-/** Calls a section's compute, waits for it under its time limit, and checks its result. */
-export function compute(section: Registered, ctx: Ctx, now: () => number, purpose: Purpose, previous?: Value): Outcome {
+/**
+ * Calls a section's compute now. If that returns at once, the outcome is an `Exit`. Otherwise it is the effect that
+ * waits under the section's time limit, which must be run.
+ */
+export function startCompute(
+  section: Registered,
+  ctx: Ctx,
+  now: () => number,
+  purpose: Purpose,
+  previous?: Value,
+): Outcome {
   if (section.fixed) return Effect.succeed(section.fixed)
-  return Effect.suspend(() => {
-    const running = new RunningCompute(section.declared.name, purpose)
-    const tools = new Tools(now)
-    let pending: Effect.Effect<unknown> | undefined
-    try {
-      const result = running.run(() => section.compute(pick(section.declared.uses, ctx), tools))
-      pending = waitFor(result, section, running)
-      if (!pending) return accept(section, result, previous)
-    } catch (cause) {
-      return threw(section, cause)
-    } finally {
-      if (!pending) running.finish()
-    }
-    return pending.pipe(
-      Effect.onInterrupt(() => Effect.sync(() => tools.abort())),
-      Effect.matchCauseEffect({
-        onFailure: (cause) => threw(section, Cause.squash(cause)),
-        onSuccess: (text) => accept(section, text, previous),
-      }),
-      Effect.timeoutOrElse({ duration: section.timeout, orElse: () => timedOut(section) }),
-      Effect.ensuring(Effect.sync(() => running.finish())),
-    )
-  })
+  const running = new RunningCompute(section.declared.name, purpose)
+  const tools = new Tools(now)
+  let pending: Effect.Effect<unknown> | undefined
+  try {
+    const result = running.run(() => section.compute(pick(section.declared.uses, ctx), tools))
+    pending = waitFor(result, section, running)
+    if (!pending) return accept(section, result, previous)
+  } catch (cause) {
+    return threw(section, cause)
+  } finally {
+    if (!pending) running.finish()
+  }
+  return pending.pipe(
+    Effect.onInterrupt(() => Effect.sync(() => tools.abort())),
+    Effect.matchCauseEffect({
+      onFailure: (cause) => threw(section, Cause.squash(cause)),
+      onSuccess: (text) => accept(section, text, previous),
+    }),
+    Effect.timeoutOrElse({ duration: section.timeout, orElse: () => timedOut(section) }),
+    Effect.ensuring(Effect.sync(() => running.finish())),
+  )
 }

@@ -1,32 +1,25 @@
 import type { ComputeError } from "@warmline/errors"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Fiber from "effect/Fiber"
+import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import { Settings } from "../registry/settings.ts"
+import type { SessionRead } from "../session/sessions.ts"
 import { Telemetry } from "../telemetry/telemetry.ts"
-import { compute } from "./compute.ts"
-import type { Ctx } from "./inputs.ts"
+import { startCompute } from "./compute.ts"
 import { isComputingShared } from "./nesting.ts"
 import { canGoOnWithout, type Gathered, sortOutcomes } from "./outcomes.ts"
-import type { Need, Plan } from "./plan.ts"
+import type { Need } from "./plan.ts"
+import type { PlannedTurn, TurnRequest } from "./planner.ts"
 import { Presence } from "./presence.ts"
 import { mayAdopt, type Obtained, SharedValues, sharedKey } from "./shared-values.ts"
 import { type Join, SingleFlight } from "./single-flight.ts"
 
-/** The turn that values are wanted for. */
-export interface GatherRequest {
-  readonly sessionKey: string
-  /** Undefined while the store is down. Nothing is known of resets then, so no work is shared with other turns. */
-  readonly incarnationId: string | undefined
-  readonly turnId: string | undefined
-  readonly ctx: Ctx
-  readonly plan: Plan
-  readonly now: number
-}
+/** A turn's plan. It has no read while the store is down. Nothing is known of resets then, so no work is shared. */
+type Planned = Pick<PlannedTurn, "plan" | "now"> & { readonly read: SessionRead | undefined }
 
 /** Starts everything that a plan needs at once, waits for it, and applies each section's `onError`. */
-export type Gather = (request: GatherRequest) => Effect.Effect<Gathered, ComputeError>
+export type Gather = (request: TurnRequest, planned: Planned) => Effect.Effect<Gathered, ComputeError>
 
 const make = Effect.gen(function* () {
   const { namespace } = yield* Settings
@@ -35,58 +28,66 @@ const make = Effect.gen(function* () {
   const telemetry = yield* Telemetry
   const singleFlight = new SingleFlight<Obtained, ComputeError>()
 
+  /** Starts the compute now, unless it has a span to start in. */
   const computeEntry = (
-    { sessionKey, ctx, plan, now: at }: GatherRequest,
+    { session, ctx }: TurnRequest,
+    { plan, now: at }: Planned,
     need: Need,
-  ): Effect.Effect<Obtained, ComputeError> =>
-    Effect.suspend(() => {
-      const { section, inputsDigest, why, previous, resetCount } = need
-      const storeAt = presence.storeNow()
-      const purpose = { namespace, sessionKey, sharedKey: mayAdopt(need) ? sharedKey(need) : undefined }
-      const value = telemetry.compute(section.declared, why, compute(section, ctx, namespace.now, purpose, previous))
-      return Effect.map(value, ({ text, digest }) => ({
-        entry: { section: section.declared, text, digest, inputsDigest, at, storeAt, why, resetCount, seq: plan.seq },
-      }))
-    })
+    sharedKey?: string,
+  ): Effect.Effect<Obtained, ComputeError> => {
+    const { section, inputsDigest, why, previous, resetCount } = need
+    const storeAt = presence.storeNow()
+    const purpose = { namespace, sessionKey: session.key, sharedKey }
+    const value = telemetry.compute(section.declared, why, () =>
+      startCompute(section, ctx, namespace.now, purpose, previous),
+    )
+    return Effect.mapEager(value, ({ text, digest }) => ({
+      entry: { section: section.declared, text, digest, inputsDigest, at, storeAt, why, resetCount, seq: plan.seq },
+    }))
+  }
 
   /** Starts or joins the work for one need, and gives the effect that waits for it. */
   const start = (
     join: Join<Obtained, ComputeError>,
-    request: GatherRequest,
+    request: TurnRequest,
+    planned: Planned,
     need: Need,
   ): Effect.Effect<Obtained, ComputeError> => {
-    const { incarnationId, turnId, plan, now } = request
+    const { read, plan, now } = planned
     const { declared, shareFor } = need.section
     const { epoch } = plan.invalidations
-    const isAdopting = incarnationId !== undefined && mayAdopt(need)
+    const isAdopting = read !== undefined && mayAdopt(need)
     const adopted = isAdopting && sharedValues.cached(need, epoch, now)
     if (adopted) return Effect.succeed({ entry: adopted })
 
     // A turn that starts after a reset or an invalidation has another key, so it never joins an older compute.
-    const key = `${epoch} ${need.resetCount} ${need.invalidationSeq} ${sharedKey(need)}`
-    const work = computeEntry(request, need)
+    const valueKey = sharedKey(need)
+    const key = `${epoch} ${need.resetCount} ${need.invalidationSeq} ${valueKey}`
+    const work = () => computeEntry(request, planned, need, mayAdopt(need) ? valueKey : undefined)
     if (isAdopting) {
       // A turn inside this very compute would wait for itself if it joined.
-      const joinableFor = isComputingShared(namespace, sharedKey(need)) ? 0 : shareFor
-      return Fiber.join(join(key, now, joinableFor, sharedValues.adoptOrShare(need, epoch, work)))
+      const joinableFor = isComputingShared(namespace, valueKey) ? 0 : shareFor
+      return join(key, now, joinableFor, () =>
+        sharedValues.adoptOrShare(need, epoch, Effect.suspend(work), read.beganEpoch),
+      )
     }
     const isVolatile = declared.reason !== undefined
-    if (incarnationId === undefined || (isVolatile && turnId === undefined)) return Fiber.join(join(key, now, 0, work))
-    const keyInSession = `${incarnationId} ${key}${isVolatile ? `\n${turnId}` : ""}`
-    return Fiber.join(join(keyInSession, now, declared.maxAge ?? Infinity, work))
+    const isOwn = !read || (isVolatile && request.turnId === undefined)
+    const keyInSession = `${read?.state.incarnationId} ${key}${isVolatile ? `\n${request.turnId}` : ""}`
+    return join(keyInSession, now, isOwn ? 0 : (declared.maxAge ?? Infinity), work)
   }
 
-  const gather = (join: Join<Obtained, ComputeError>, request: GatherRequest): ReturnType<Gather> =>
+  const gather = (join: Join<Obtained, ComputeError>, request: TurnRequest, planned: Planned): ReturnType<Gather> =>
     Effect.suspend(() => {
-      const { needs } = request.plan
+      const { needs } = planned.plan
       const waits = needs.map((need) =>
-        Effect.catchEager(start(join, request, need), (error) =>
+        Effect.catchEager(start(join, request, planned, need), (error) =>
           canGoOnWithout(need, error) ? Effect.succeed(error) : Effect.fail(error),
         ),
       )
-      return Effect.map(Effect.all(waits, { concurrency: "unbounded" }), (outcomes) =>
-        sortOutcomes(needs, outcomes, request.incarnationId === undefined),
-      )
+      // Waiting side by side lets the first failure end the turn. It takes a fiber for each, so it is done only if need be.
+      const outcomes = waits.every(Exit.isExit) ? Effect.all(waits) : Effect.all(waits, { concurrency: "unbounded" })
+      return Effect.map(outcomes, (all) => sortOutcomes(needs, all, planned.read === undefined))
     })
 
   return {
@@ -95,7 +96,7 @@ const make = Effect.gen(function* () {
      * computing them twice. When it ends, the computes that no other turn waits for are stopped.
      */
     forTurn: <A, E>(turn: (gather: Gather) => Effect.Effect<A, E>): Effect.Effect<A, E> =>
-      singleFlight.withCaller((join) => turn((request) => gather(join, request))),
+      singleFlight.withCaller((join) => turn((request, planned) => gather(join, request, planned))),
   }
 })
 

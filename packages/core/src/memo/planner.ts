@@ -73,6 +73,7 @@ const make = Effect.gen(function* () {
   })
 
   return {
+    planNow,
     plan: (request: TurnRequest): Effect.Effect<PlannedTurn, StoreError> =>
       Effect.flatMap(openAndAnnounce(request), (read) => planRead(request, read)),
 

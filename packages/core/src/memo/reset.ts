@@ -25,6 +25,9 @@ const make = Effect.gen(function* () {
   const reset = Effect.fnUntraced(function* (session: SessionRef, kind: ResetKind): Effect.fn.Return<void, StoreError> {
     const { key } = session
     if (kind === "clear" || kind === "compact") lifecycle.endSessions({ key, isPrefix: false, deleted: false })
+    // A commit is refused unless its state is current, so the one that this worker has is worth trying before a read.
+    const recalled = sessions.recall(session)
+    if (recalled?.state.memo && (yield* sessions.commit(recalled, afterReset(recalled.state.memo, kind)))) return
     let read = yield* sessions.open(session, false)
     const first = read.state
     for (let attempt = 0; attempt < maxAttempts; attempt++) {

@@ -55,6 +55,7 @@ const make = Effect.gen(function* () {
     need: Need,
     epoch: string,
     compute: Effect.Effect<Obtained, ComputeError>,
+    isEpochNew = false,
   ): Effect.fn.Return<Obtained, ComputeError> {
     const key = sharedKey(need)
     const adopt = (found: Entry): Obtained => {
@@ -66,16 +67,18 @@ const make = Effect.gen(function* () {
     // A new session always gets this worker's own `text`.
     if (need.section.fixed) return adopt((yield* compute).entry)
 
-    const found = yield* Effect.result(client.call((store) => store.shared(namespace, [key])))
+    // A value from before the epoch could not be adopted, so there is nothing to look for in a new one.
+    const found = yield* Effect.result(client.call((store) => (isEpochNew ? [] : store.shared(namespace, [key]))))
     if (found._tag === "Failure") return { ...(yield* compute), storeError: found.failure }
     const [stored] = found.success
     if (stored && isAdoptable(stored, need, epoch)) return adopt(stored.entry)
 
     const { entry } = yield* compute
     const ttl = Math.min(need.section.shareFor, namespace.sessionTtl)
-    const winner = yield* Effect.result(
-      client.call((store) => store.share(namespace, key, { epoch, entry }, ttl, stored)),
-    )
+    const share = (replaces: SharedEntry | undefined) =>
+      Effect.result(client.call((store) => store.share(namespace, key, { epoch, entry }, ttl, replaces)))
+    let winner = yield* share(stored)
+    if (isEpochNew && winner._tag === "Success" && winner.success.epoch !== epoch) winner = yield* share(winner.success)
     if (winner._tag === "Failure") return { entry, storeError: winner.failure }
     return adopt(isAdoptable(winner.success, need, epoch) ? winner.success.entry : entry)
   })

@@ -1,59 +1,33 @@
 import { type ClosedError, type ComputeError, InvalidInputError, type StoreError } from "@warmline/errors"
-import type { Entry, Memo } from "@warmline/store"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import type * as Result from "effect/Result"
 import { none } from "../none.ts"
 import { Catalog } from "../registry/catalog.ts"
 import { Lifecycle } from "../registry/lifecycle.ts"
 import { limits } from "../registry/limits.ts"
 import { Settings } from "../registry/settings.ts"
 import { StoreClient } from "../registry/store-client.ts"
-import { summaryOf } from "../session/inspect.ts"
-import { type CachedSession, SessionCache } from "../session/session-cache.ts"
+import { SessionCache } from "../session/session-cache.ts"
 import { Sessions } from "../session/sessions.ts"
 import { Telemetry } from "../telemetry/telemetry.ts"
 import { Computes, type Gather } from "./computes.ts"
+import { Guesses } from "./guess.ts"
 import { checkContext, copyContext } from "./inputs.ts"
 import { checkNesting } from "./nesting.ts"
-import type { Gathered } from "./outcomes.ts"
 import type { Plan } from "./plan.ts"
 import { type PlannedTurn, Planner, type TurnRequest } from "./planner.ts"
-import { afterTurn, emptyMemo, forkRootKeyOf } from "./update.ts"
+import { type Draft, rememberVolatile, type Turn, turnOf } from "./turn-result.ts"
+import { afterTurn } from "./update.ts"
 
 export type TurnError = InvalidInputError | ComputeError | StoreError | ClosedError
-
-/** A session's current values: those that `plan` kept from the memo, and `added`. */
-export interface Turn {
-  readonly plan: Plan
-  readonly added: readonly Entry[]
-  /** What the turn went on without. */
-  readonly errors: ReadonlyArray<ComputeError | StoreError>
-  readonly now: number
-  /** Undefined if the session was deleted during the turn, or the store is down and this worker never saw it. */
-  readonly cached: CachedSession | undefined
-  readonly memo: Memo | undefined
-  /** This turn changed the memo. */
-  readonly wrote: boolean
-}
 
 /** After this many lost writes a turn answers with what it computed, unstored. */
 const maxAttempts = 12
 
-function turnOf({ read, plan, now }: PlannedTurn, added: Turn["added"], errors: Turn["errors"]): Turn {
-  return { plan, added, errors, now, cached: read.cached, memo: plan.memo, wrote: false }
-}
-
 function hasWork({ needs, dropsEntries, canVaryInTurn }: Plan, { turnId }: TurnRequest): boolean {
   return needs.length > 0 || dropsEntries || (turnId !== undefined && canVaryInTurn)
-}
-
-function rememberVolatile(cached: CachedSession, { met }: Gathered): void {
-  for (const { entry } of met) {
-    if (entry.section.reason === undefined) continue
-    cached.volatileValues ??= new Map()
-    cached.volatileValues.set(entry.section.name, summaryOf(entry))
-  }
 }
 
 const make = Effect.gen(function* () {
@@ -65,6 +39,7 @@ const make = Effect.gen(function* () {
   const sessions = yield* Sessions
   const planner = yield* Planner
   const computes = yield* Computes
+  const guesses = yield* Guesses
   const telemetry = yield* Telemetry
 
   const problemWith = ({ session, ctx, turnId }: TurnRequest): TurnError | undefined => {
@@ -79,23 +54,33 @@ const make = Effect.gen(function* () {
     request: TurnRequest,
     first: PlannedTurn,
     gather: Gather,
+    draft: Draft | undefined,
   ): Effect.fn.Return<Turn, ComputeError> {
-    const { session, ctx, turnId } = request
     const { incarnationId } = first.read.state
-    const newMemo = (): Memo => emptyMemo("", forkRootKeyOf(namespace.name, session.key))
     for (let attempt = 1, planned = first; ; attempt++) {
-      const { read, plan, now } = planned
-      const gathered = yield* gather({ sessionKey: session.key, incarnationId, turnId, ctx, plan, now })
+      const { read, plan } = planned
+      const gathered = yield* gather(request, planned)
       rememberVolatile(read.cached, gathered)
       const turn = turnOf(planned, gathered.served, gathered.errors)
       if (turn.errors.some((error) => error._tag === "StoreError")) return turn
-      const update = afterTurn(plan, gathered, request, newMemo)
+      const update = afterTurn(plan, gathered, request, namespace.name)
       if (!update) return turn
 
-      const committed = yield* Effect.result(sessions.commit(read, update.memo))
-      if (committed._tag === "Failure") return { ...turn, errors: [...turn.errors, committed.failure] }
-      if (committed.success) return { ...turn, memo: update.memo, wrote: true }
-      if (update.optional || attempt === maxAttempts) return turn
+      const { memo } = update
+      const stored = { ...turn, memo, wrote: true }
+      // A write with items is also lost to any other addition to the log, so only the first attempt has them.
+      const items = draft && attempt === 1 ? yield* draft(stored) : undefined
+      if (items) {
+        const saved = yield* Effect.result(sessions.save(read, { memo, items }))
+        if (saved._tag === "Failure") return { ...turn, errors: [...turn.errors, saved.failure], draft: "unsaved" }
+        saved.success?.adopt()
+        if (saved.success) return { ...stored, draft: "saved" }
+      } else {
+        const committed = yield* Effect.result(sessions.commit(read, memo))
+        if (committed._tag === "Failure") return { ...turn, errors: [...turn.errors, committed.failure] }
+        if (committed.success) return stored
+        if (update.optional || attempt === maxAttempts) return turn
+      }
 
       const replanned = yield* Effect.result(planner.replan(request))
       if (replanned._tag === "Failure") return { ...turn, errors: [...turn.errors, replanned.failure] }
@@ -107,46 +92,64 @@ const make = Effect.gen(function* () {
   })
 
   const computeWithoutStore = Effect.fnUntraced(function* (
-    { session, ctx }: TurnRequest,
+    request: TurnRequest,
     outage: StoreError,
     gather: Gather,
   ): Effect.fn.Return<Turn, ComputeError> {
-    const cached = sessionCache.get(session.key)
+    const cached = sessionCache.get(request.session.key)
     const [memo, now] = [cached?.state.memo, namespace.now()]
-    const plan = planner.planWithoutStore(memo, ctx, now)
-    const gathered = yield* gather({
-      sessionKey: session.key,
-      incarnationId: undefined,
-      turnId: undefined,
-      ctx,
-      plan,
-      now,
-    })
+    const plan = planner.planWithoutStore(memo, request.ctx, now)
+    const gathered = yield* gather({ ...request, turnId: undefined }, { read: undefined, plan, now })
     return { plan, added: gathered.served, errors: [outage, ...gathered.errors], now, cached, memo, wrote: false }
   })
 
-  /** Finds the current value of every section in a session. */
-  const run = Effect.fnUntraced(function* (given: TurnRequest): Effect.fn.Return<Turn, TurnError> {
-    const request = { ...given, ctx: copyContext(catalog.listing(), given.ctx) }
-    const problem = problemWith(request)
-    if (problem) return yield* problem
-
-    const planned = yield* Effect.result(planner.plan(request))
+  /** Goes on from the store's answer. `withGather` gives the turn's way to compute, which most turns do not need. */
+  const finish = (
+    request: TurnRequest,
+    planned: Result.Result<PlannedTurn, StoreError>,
+    withGather: Computes["Service"]["forTurn"],
+    draft: Draft | undefined,
+  ): Effect.Effect<Turn, ComputeError | StoreError> => {
+    if (planned._tag === "Failure") {
+      return failOnStoreError
+        ? planned.failure
+        : withGather((gather) => computeWithoutStore(request, planned.failure, gather))
+    }
     // The fast path: nothing has changed, so there is nothing to compute or to write.
-    if (planned._tag === "Success" && !hasWork(planned.success.plan, request))
-      return turnOf(planned.success, none, none)
-    if (planned._tag === "Failure" && failOnStoreError) return yield* planned.failure
+    if (!hasWork(planned.success.plan, request)) return Effect.succeed(turnOf(planned.success, none, none))
+    return withGather((gather) => computeAndStore(request, planned.success, gather, draft))
+  }
 
-    const turn = yield* computes.forTurn((gather) =>
-      planned._tag === "Success"
-        ? computeAndStore(request, planned.success, gather)
-        : computeWithoutStore(request, planned.failure, gather),
+  const find = (request: TurnRequest, draft: Draft | undefined): Effect.Effect<Turn, ComputeError | StoreError> => {
+    const guessed = draft && guesses.guess(request)
+    if (!guessed) {
+      return Effect.flatMap(Effect.result(planner.plan(request)), (planned) =>
+        finish(request, planned, computes.forTurn, draft),
+      )
+    }
+    // What was computed for a wrong guess is used if it is still good.
+    return computes.forTurn((gather) =>
+      Effect.flatMap(guesses.attempt(request, guessed, gather, draft), (outcome) =>
+        "turn" in outcome
+          ? Effect.succeed(outcome.turn)
+          : finish(request, outcome.planned, (use) => use(gather), draft),
+      ),
     )
-    if (turn.errors.length > 0) yield* client.tolerate(turn.errors)
-    return turn
-  })
+  }
 
-  return { run: (request: TurnRequest): Effect.Effect<Turn, TurnError> => telemetry.turn(run(request)) }
+  const report = (turn: Turn): Effect.Effect<Turn, StoreError> =>
+    turn.errors.length > 0 ? Effect.as(client.tolerate(turn.errors), turn) : Effect.succeed(turn)
+
+  /** Finds the current value of every section in a session. */
+  const run = (given: TurnRequest, draft?: Draft): Effect.Effect<Turn, TurnError> =>
+    telemetry.turn(
+      Effect.suspend((): Effect.Effect<Turn, TurnError> => {
+        const request = { ...given, ctx: copyContext(catalog.listing(), given.ctx) }
+        return problemWith(request) ?? Effect.flatMap(find(request, sessions.canSave ? draft : undefined), report)
+      }),
+    )
+
+  return { run }
 })
 
 /** Runs a turn: it plans, computes what is missing, and stores the result. */

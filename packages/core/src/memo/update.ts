@@ -4,6 +4,7 @@ import { detach } from "@warmline/store"
 import { none } from "../none.ts"
 import type { Gathered } from "./outcomes.ts"
 import { carryVolatileFor, type Plan } from "./plan.ts"
+import type { TurnRequest } from "./planner.ts"
 
 const maxTurnSnapshots = 8
 const maxResetKinds = 4_000
@@ -45,8 +46,8 @@ export interface Update {
 export function afterTurn(
   plan: Plan,
   { met, lastGood }: Gathered,
-  { turnId, withLedger }: { readonly turnId: string | undefined; readonly withLedger: boolean },
-  newMemo: () => Memo,
+  { session, turnId, withLedger }: TurnRequest,
+  registry: string,
 ): Update | undefined {
   const takesSnapshot = turnId !== undefined && plan.canVaryInTurn
   const hasSnapshot = plan.memo?.turnSnapshots?.some(({ id }) => id === turnId)
@@ -65,7 +66,7 @@ export function afterTurn(
   }
   if (!required && !changed) return undefined
 
-  const memo = plan.memo ?? newMemo()
+  const memo = plan.memo ?? emptyMemo("", forkRootKeyOf(registry, session.key))
   const { epoch } = plan.invalidations
   const sameEpoch = memo.epoch === epoch
   let turnSnapshots = sameEpoch ? memo.turnSnapshots : undefined

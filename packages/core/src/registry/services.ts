@@ -7,6 +7,7 @@ import { Habits } from "../call/habits.ts"
 import { Journals } from "../call/journal.ts"
 import { KeepAlives } from "../call/keep-alive.ts"
 import { Computes } from "../memo/computes.ts"
+import { Guesses } from "../memo/guess.ts"
 import { Planner } from "../memo/planner.ts"
 import { Presence } from "../memo/presence.ts"
 import { Resets } from "../memo/reset.ts"
@@ -26,6 +27,7 @@ import { StoreClient } from "./store-client.ts"
 /** All of a registry's services. Each may use those on the lines below its own. */
 const layer = Calls.layer.pipe(
   Layer.provideMerge(Layer.mergeAll(Turns.layer, Journals.layer, KeepAlives.layer)),
+  Layer.provideMerge(Guesses.layer),
   Layer.provideMerge(Layer.mergeAll(Planner.layer, Computes.layer, Resets.layer, Forks.layer)),
   Layer.provideMerge(Layer.mergeAll(Sessions.layer, SharedValues.layer, AuditLog.layer)),
   Layer.provideMerge(Layer.mergeAll(SessionCache.layer, Presence.layer, CallState.layer, Habits.layer)),

@@ -1,3 +1,4 @@
+import * as Context from "effect/Context"
 import * as Tracer from "effect/Tracer"
 
 // The parts of the OpenTelemetry API that are used, written out so that it need not be installed.
@@ -29,10 +30,13 @@ export interface OpenTelemetry {
 
 const errorStatus = 2
 
+/** An annotation with what a sampler should see. Effect sets a span's attributes only after the span has started. */
+export const StartAttributes = Context.Reference<Attributes>("warmline/StartAttributes", { defaultValue: () => ({}) })
+
 /** An Effect tracer that sends each span to an OpenTelemetry tracer. */
 export function toEffectTracer(tracer: NonNullable<OpenTelemetry["tracer"]>): Tracer.Tracer {
   class ExportedSpan extends Tracer.NativeSpan {
-    readonly #exported = tracer.startSpan(this.name, { attributes: {} })
+    readonly #exported = tracer.startSpan(this.name, { attributes: Context.get(this.annotations, StartAttributes) })
 
     override end(...[time, exit]: Parameters<Tracer.Span["end"]>): void {
       this.#exported.setAttributes(Object.fromEntries(this.attributes) as Attributes)

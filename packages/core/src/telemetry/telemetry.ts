@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import { Settings } from "../registry/settings.ts"
-import { type Attributes, type OpenTelemetry, toEffectTracer } from "./open-telemetry.ts"
+import { type Attributes, type OpenTelemetry, StartAttributes, toEffectTracer } from "./open-telemetry.ts"
 
 /** What the metrics need to know of a turn. */
 interface MeasuredTurn {
@@ -17,11 +17,11 @@ interface MeasuredTurn {
 
 interface Instruments {
   turn<A extends MeasuredTurn, E>(work: Effect.Effect<A, E>): Effect.Effect<A, E>
-  compute<A, E>(section: Declared, why: string, work: Effect.Effect<A, E>): Effect.Effect<A, E>
+  compute<A, E>(section: Declared, why: string, start: () => Effect.Effect<A, E>): Effect.Effect<A, E>
   record(record: AuditRecord): void
 }
 
-const disabled: Instruments = { turn: (work) => work, compute: (_section, _why, work) => work, record: () => {} }
+const disabled: Instruments = { turn: (work) => work, compute: (_section, _why, start) => start(), record: () => {} }
 
 function failureOf(exit: Exit.Exit<unknown, unknown>): Attributes {
   if (exit._tag === "Success") return {}
@@ -51,7 +51,8 @@ function instruments({ tracer, meter }: OpenTelemetry, registry: string, models?
     measure: (exit: Exit.Exit<A, E>) => Attributes,
   ): Effect.Effect<A, E> => {
     const measured = Effect.onExit(work, (exit) => Effect.annotateCurrentSpan(measure(exit)))
-    const traced = Effect.withSpan(measured, name, { attributes, captureStackTrace: false })
+    const annotations = Context.make(StartAttributes, attributes)
+    const traced = Effect.withSpan(measured, name, { attributes, annotations, captureStackTrace: false })
     return effectTracer ? Effect.withTracer(traced, effectTracer) : traced
   }
 
@@ -69,7 +70,7 @@ function instruments({ tracer, meter }: OpenTelemetry, registry: string, models?
       Effect.suspend(() => {
         const attributes = { ...base, "warmline.section": section.name, "warmline.why": why }
         const start = performance.now()
-        return inSpan("warmline.compute", attributes, work, (exit) => {
+        return inSpan("warmline.compute", attributes, Effect.suspend(work), (exit) => {
           computes?.add(1, { ...attributes, ...failureOf(exit) })
           duration?.record((performance.now() - start) / 1000, attributes)
           return failureOf(exit)

@@ -44,6 +44,8 @@ export interface OpenRequest {
   readonly cursor: string | undefined
   /** The session and the registry's invalidations must now last for another `sessionTtl`. */
   readonly renew: boolean
+  /** The reader has no shared text yet. */
+  readonly wantsSharedTexts: boolean
 }
 
 export interface SessionRow extends SessionVersion {
@@ -55,6 +57,8 @@ export interface SessionRow extends SessionVersion {
   readonly sharedTextRefs: readonly string[]
   /** If a cursor was given: the items after it or, with `whole`, all items, because it does not fit this log. */
   readonly log: { readonly items: readonly string[]; readonly cursor: string; readonly whole: boolean } | undefined
+  /** If the request wants them, any of the shared texts that the session points to. It saves the reader asking. */
+  readonly sharedTexts?: readonly string[]
   /** The database has failed over since this memo was stored, and may have lost a clear. */
   readonly mayHaveLostWrites?: boolean
   /** The session was unreadable, and has been started again. */
@@ -64,6 +68,8 @@ export interface SessionRow extends SessionVersion {
 export interface InvalidationsRow extends Invalidations {
   /** They were unreadable, and have been started again under a new epoch. */
   readonly restarted?: boolean
+  /** This read began the epoch. It may be left out. */
+  readonly beganEpoch?: boolean
 }
 
 /** A session's size and lifetime. */
@@ -86,12 +92,23 @@ export interface MemoWrite {
   readonly memo: string
   /** Every private text of the memo by its digest, or undefined where the session has it already. Drop all others. */
   readonly texts: ReadonlyMap<string, string | undefined>
+  /** The digests of the shared texts that the memo points to. Only a backend that gives `sharedTexts` needs them. */
+  readonly sharedTextRefs: readonly string[]
 }
 
 export interface LogWrite {
   readonly items: readonly string[]
   /** The digests of the shared texts that the items point to. They are renewed with the session. */
   readonly sharedTextRefs: readonly string[]
+}
+
+export interface SaveWrite {
+  /** What the session's `etag`, and the cursor at the end of its log, must still be. */
+  readonly etag: string
+  readonly cursor: string
+  /** Undefined leaves the memo, its `etag` and its `revision` as they are. */
+  readonly memo: MemoWrite | undefined
+  readonly log: LogWrite
 }
 
 export interface RecordWrite {
@@ -176,6 +193,14 @@ export interface StoreBackend {
 
   /** A cheaper check that is tried before `open`: whether the session and the invalidations are as the reader has them. */
   isUnchanged?(namespace: Namespace, session: string, etag: string, known: InvalidationsVersion): Awaitable<boolean>
+  /** `commit` and `append` in one step, which gives the new end of the log. Undefined if it changed nothing. */
+  save?(
+    namespace: Namespace,
+    session: string,
+    write: SaveWrite,
+  ): Awaitable<(Omit<SessionVersion, "incarnationId"> & { readonly cursor: string }) | undefined>
+  /** Whether steps on different keys take effect in the order of their calls, so that none need wait for another. */
+  keepsOrder?(namespace: Namespace): boolean
   /** The clock that lifetimes run on, if it is not `namespace.now`. */
   now?(): number
   /** Called after the sessions under `prefix` were removed, to destroy what the database still holds of them. */

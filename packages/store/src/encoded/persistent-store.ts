@@ -11,28 +11,30 @@ import {
   type OpenResult,
   type PeekResult,
   type RecordBatch,
+  type SessionChange,
+  type SessionPosition,
   type SessionState,
   type Store,
   sharedId,
 } from "../store.ts"
-import { entriesOf, type Memo, type SharedEntry } from "../stored.ts"
+import type { Memo, SharedEntry } from "../stored.ts"
 import {
   backendMethods,
   backendNow,
-  type LogWrite,
   lifetime,
   type SessionSummary,
   type SessionVersion,
   type SharedRow,
   type StoreBackend,
 } from "./backend.ts"
-import { hasSharedText, pack, packMemo, Restorer, toStoredEntry, unpack } from "./codec.ts"
+import { hasSharedText, pack, Restorer, toStoredEntry, unpack } from "./codec.ts"
 import { count } from "./counts.ts"
-import { packItem, sharedBlocks } from "./item-codec.ts"
+import { sharedBlocks } from "./item-codec.ts"
 import { readRecords } from "./records.ts"
 import { isShared } from "./schema.ts"
-import { markStale, privateTexts, SessionReader } from "./session-reader.ts"
+import { markStale, SessionReader } from "./session-reader.ts"
 import { SharedTexts } from "./shared-texts.ts"
+import { logWrite, memoWrite, sharedEntries } from "./writes.ts"
 
 /** A store that outlives the process, and that tools can look into. */
 export interface PersistentStore extends Store {
@@ -77,12 +79,14 @@ export function createStore(backend: StoreBackend): PersistentStore {
 }
 
 class EncodedStore implements PersistentStore {
+  declare readonly save?: NonNullable<Store["save"]>
   readonly #backend: StoreBackend
   readonly #caches = new WeakMap<Namespace, Caches>()
   readonly #details = new WeakMap<SessionState, StateDetails>()
 
   constructor(backend: StoreBackend) {
     this.#backend = backend
+    if (backend.save) this.save = (...args) => this.#save(...args)
   }
 
   async open(namespace: Namespace, session: string, known: KnownState): Promise<OpenResult> {
@@ -91,16 +95,28 @@ class EncodedStore implements PersistentStore {
     const now = backendNow(this.#backend, namespace)
     // Renewing is a write, so it is done only once a hundredth of the lifetime has passed.
     const renew = !details || Math.abs(now - details.renewed) >= namespace.sessionTtl / 100
-    if (state && !renew && cursor === undefined) {
-      if (await this.#backend.isUnchanged?.(namespace, session, state.etag, known)) {
+    const isOnlyCheck = state && !renew && cursor === undefined
+    if (isOnlyCheck && this.#backend.isUnchanged) {
+      if (await this.#backend.isUnchanged(namespace, session, state.etag, known)) {
         return { state, invalidations: { epoch, seq, added: [] } }
       }
     }
 
-    const request = { version: details ?? noVersion, invalidations: { epoch, seq }, cursor, renew }
+    const isFirst = epoch === ""
+    const request = {
+      version: details ?? noVersion,
+      invalidations: { epoch, seq },
+      cursor,
+      renew,
+      wantsSharedTexts: isFirst,
+    }
     const { session: row, invalidations: invalidationsRow } = await this.#backend.open(namespace, session, request)
-    const { restarted, ...invalidations } = invalidationsRow
+    if (isOnlyCheck && row.etag === state.etag && invalidationsRow.epoch === epoch) {
+      return { state, invalidations: invalidationsRow }
+    }
+    const { restarted, beganEpoch, ...invalidations } = invalidationsRow
     if (invalidations.epoch !== epoch) this.#cachesOf(namespace).texts.distrustRenewals()
+    if (row.sharedTexts) this.#cachesOf(namespace).texts.receive(row.sharedTexts)
     const reader = this.#reader(namespace)
     const [current, log] = await Promise.all([
       reader.state(row, details && state, invalidations.epoch),
@@ -113,18 +129,18 @@ class EncodedStore implements PersistentStore {
     const renewed = renew ? now : details.renewed
     this.#details.set(current, { incarnationId: row.incarnationId, etag: row.etag, revision: row.revision, renewed })
     if (renew) {
-      const shared = current.memo ? entriesOf(current.memo).filter(hasSharedText) : []
       const kept = this.#cachesOf(namespace)
-        .texts.keep([...shared, ...row.sharedTextRefs.map((digest) => ({ digest }))])
+        .texts.keep([...sharedEntries(current.memo), ...row.sharedTextRefs.map((digest) => ({ digest }))])
         .catch(() => {
           const latest = this.#details.get(current)
           if (latest) latest.renewed = Number.NEGATIVE_INFINITY
         })
-      // Only a process's first turn waits for this, since it may also be its last. After a failure the next one renews.
-      if (epoch === "") await kept
+      // A process's first turn may be its last, so it waits, unless a write to the log is to follow. After a failure
+      // the next turn renews.
+      if (isFirst && cursor === undefined) await kept
     }
     const corrupt = reader.faults.size > 0 ? `Could not read ${[...reader.faults].join(", ")}.` : undefined
-    return { state: current, invalidations, log, corrupt }
+    return { state: current, invalidations, log, corrupt, beganEpoch }
   }
 
   async commit(
@@ -133,20 +149,10 @@ class EncodedStore implements PersistentStore {
     base: SessionState,
     memo: Memo,
   ): Promise<SessionState | undefined> {
-    await this.#cachesOf(namespace).texts.keep(entriesOf(memo).filter(hasSharedText))
-    const texts = new Map<string, string | undefined>(privateTexts(memo))
-    for (const digest of privateTexts(base.memo).keys()) if (texts.has(digest)) texts.set(digest, undefined)
-    const written = await this.#backend.commit(namespace, session, base.etag, { memo: packMemo(memo), texts })
-    if (!written) return undefined
-    const state = { incarnationId: base.incarnationId, etag: written.etag, memo }
-    const renewed = this.#details.get(base)?.renewed ?? Number.NEGATIVE_INFINITY
-    this.#details.set(state, {
-      incarnationId: base.incarnationId,
-      etag: written.etag,
-      revision: written.revision,
-      renewed,
-    })
-    return state
+    const written = await this.#cachesOf(namespace).texts.keepFor(sharedEntries(memo), () =>
+      this.#backend.commit(namespace, session, base.etag, memoWrite(base.memo, memo)),
+    )
+    return written && this.#stateAfter(base, memo, written)
   }
 
   async append(
@@ -155,7 +161,9 @@ class EncodedStore implements PersistentStore {
     incarnationId: string,
     items: readonly LogItem[],
   ): Promise<boolean> {
-    return this.#backend.append(namespace, session, incarnationId, await this.#logWrite(namespace, items))
+    return this.#cachesOf(namespace).texts.keepFor(items.flatMap(sharedBlocks), () =>
+      this.#backend.append(namespace, session, incarnationId, logWrite(items)),
+    )
   }
 
   async replaceLog(
@@ -165,7 +173,9 @@ class EncodedStore implements PersistentStore {
     cursor: string,
     items: readonly LogItem[],
   ): Promise<boolean> {
-    return this.#backend.replaceLog(namespace, session, incarnationId, cursor, await this.#logWrite(namespace, items))
+    return this.#cachesOf(namespace).texts.keepFor(items.flatMap(sharedBlocks), () =>
+      this.#backend.replaceLog(namespace, session, incarnationId, cursor, logWrite(items)),
+    )
   }
 
   shared(namespace: Namespace, keys: readonly string[]): Promise<Array<SharedEntry | undefined>> {
@@ -180,10 +190,11 @@ class EncodedStore implements PersistentStore {
     ttl: number,
     replaces?: SharedEntry,
   ): Promise<SharedEntry> {
-    await this.#cachesOf(namespace).texts.keep([offer.entry].filter(hasSharedText))
     const row = { id: sharedId(offer), entry: pack({ ...offer, entry: toStoredEntry(offer.entry) }) }
     const lasts = lifetime(Math.min(ttl, namespace.sessionTtl))
-    let holder = await this.#backend.share(namespace, key, row, lasts, replaces ? sharedId(replaces) : "")
+    let holder = await this.#cachesOf(namespace).texts.keepFor([offer.entry].filter(hasSharedText), () =>
+      this.#backend.share(namespace, key, row, lasts, replaces ? sharedId(replaces) : ""),
+    )
     const reader = this.#reader(namespace)
     const winner = await this.#readShared(reader, holder)
     if (winner) return winner
@@ -277,11 +288,26 @@ class EncodedStore implements PersistentStore {
     await this.#backend.close?.()
   }
 
-  /** Stores the shared texts that the items point to, and packs the items. */
-  async #logWrite(namespace: Namespace, items: readonly LogItem[]): Promise<LogWrite> {
-    const shared = items.flatMap(sharedBlocks)
-    await this.#cachesOf(namespace).texts.keep(shared)
-    return { items: items.map(packItem), sharedTextRefs: shared.map((value) => value.digest) }
+  async #save(
+    namespace: Namespace,
+    session: string,
+    { state, cursor }: SessionPosition,
+    { memo, items }: SessionChange,
+  ): Promise<SessionPosition | undefined> {
+    const write = { etag: state.etag, cursor, memo: memo && memoWrite(state.memo, memo), log: logWrite(items) }
+    const shared = [...sharedEntries(memo), ...items.flatMap(sharedBlocks)]
+    const saved = await this.#cachesOf(namespace).texts.keepFor(shared, () =>
+      this.#backend.save?.(namespace, session, write),
+    )
+    return saved && { state: memo ? this.#stateAfter(state, memo, saved) : state, cursor: saved.cursor }
+  }
+
+  #stateAfter(base: SessionState, memo: Memo, { etag, revision }: Omit<SessionVersion, "incarnationId">): SessionState {
+    const { incarnationId } = base
+    const state = { incarnationId, etag, memo }
+    const renewed = this.#details.get(base)?.renewed ?? Number.NEGATIVE_INFINITY
+    this.#details.set(state, { incarnationId, etag, revision, renewed })
+    return state
   }
 
   #cachesOf(namespace: Namespace): Caches {

@@ -1,14 +1,17 @@
 import { digest as digestOf } from "@warmline/layout"
 import { textWeight } from "@warmline/ledger"
 import { LRUCache } from "lru-cache"
-import type { Namespace } from "../store.ts"
+import type { Awaitable, Namespace } from "../store.ts"
 import { backendNow, lifetime, type StoreBackend } from "./backend.ts"
+
+/** A shared text, or only its digest. */
+type TextRef = { readonly digest: string; readonly text?: string | null }
 
 interface CachedText {
   /** Undefined until this process has read or computed it. */
   readonly text: string | undefined
-  /** The store held something else under this digest, so it must be written, not just renewed. */
-  readonly damaged?: boolean
+  /** When it was last found whole in the store, or put there. */
+  seen?: { readonly at: number; readonly generation: number } | undefined
   /** The latest renewal, which may still be on its way. */
   renewal?:
     | { readonly at: number; readonly ttl: number; readonly generation: number; readonly done: Promise<void> }
@@ -38,6 +41,14 @@ export class SharedTexts {
     this.#generation++
   }
 
+  /** Takes texts that the store has just sent unasked. */
+  receive(texts: readonly string[]): void {
+    for (const text of texts) {
+      const digest = digestOf(text)
+      if (!this.#cache.has(digest)) this.#cache.set(digest, { text, seen: this.#sighting() })
+    }
+  }
+
   /** The texts that could be found. `onDamage` is called for each that does not match its digest. */
   async load(digests: Iterable<string>, onDamage: () => void): Promise<Map<string, string>> {
     const texts = new Map<string, string>()
@@ -45,11 +56,11 @@ export class SharedTexts {
       const text = await this.#backend.text(this.#namespace, digest)
       const sound = text !== undefined && digestOf(text) === digest
       const cached = this.#cache.get(digest)
-      const damaged = text !== undefined && !sound
       const known = cached?.text ?? (sound ? text : undefined)
-      if (!sound || cached?.text === undefined) this.#cache.set(digest, { text: known, damaged })
+      const seen = sound ? this.#sighting() : undefined
+      if (!sound || cached?.text === undefined) this.#cache.set(digest, { text: known, seen })
       if (known !== undefined) texts.set(digest, known)
-      if (damaged) onDamage()
+      if (text !== undefined && !sound) onDamage()
     }
     const absent = new Set<string>()
     for (const digest of digests) {
@@ -61,8 +72,17 @@ export class SharedTexts {
     return texts
   }
 
+  /** Keeps these texts, and makes a write that points to them. It waits first only if a reader could miss a text. */
+  async keepFor<Result>(values: readonly TextRef[], write: () => Awaitable<Result>): Promise<Result> {
+    const kept = this.keep(values)
+    if (!this.#backend.keepsOrder?.(this.#namespace) && !values.every(({ digest }) => this.#isStored(digest)))
+      await kept
+    const [, result] = await Promise.all([kept, (async () => write())()])
+    return result
+  }
+
   /** Resolves once these texts are in the store for longer than a session. One that is gone is written again. */
-  async keep(values: Iterable<{ readonly digest: string; readonly text?: string | null }>): Promise<void> {
+  async keep(values: Iterable<TextRef>): Promise<void> {
     const now = backendNow(this.#backend, this.#namespace)
     const ttl = lifetime(this.#namespace.sessionTtl * 1.1)
     // The cap of a minute is how soon a text that the server evicted is put back.
@@ -71,7 +91,7 @@ export class SharedTexts {
     for (const { digest, text } of values) {
       let cached = this.#cache.get(digest)
       if (!cached || (cached.text === undefined && text)) {
-        cached = { text: text ?? undefined, damaged: cached?.damaged ?? false }
+        cached = { text: text ?? undefined }
         this.#cache.set(digest, cached)
       }
       let { renewal } = cached
@@ -84,15 +104,28 @@ export class SharedTexts {
     await Promise.all(renewals)
   }
 
+  #sighting(): CachedText["seen"] {
+    return { at: backendNow(this.#backend, this.#namespace), generation: this.#generation }
+  }
+
+  #isStored(digest: string): boolean {
+    const seen = this.#cache.peek(digest)?.seen
+    const age = backendNow(this.#backend, this.#namespace) - (seen?.at ?? 0)
+    return seen?.generation === this.#generation && Math.abs(age) < this.#namespace.sessionTtl / 20
+  }
+
+  /** A text that is thought to be there is sent only if it turns out not to be. */
   async #renew(digest: string, cached: CachedText, ttl: number): Promise<void> {
-    const rewrite = cached.damaged && cached.text !== undefined
+    const text = this.#isStored(digest) ? undefined : cached.text
+    const seen = this.#sighting()
     try {
-      const there = await this.#backend.keepText(this.#namespace, digest, ttl, rewrite ? cached.text : undefined)
+      const there = await this.#backend.keepText(this.#namespace, digest, ttl, text)
+      if (!there) cached.seen = undefined
       if (!there && cached.text !== undefined) await this.#backend.keepText(this.#namespace, digest, ttl, cached.text)
+      if (cached.text !== undefined) cached.seen = seen
     } catch (error) {
       cached.renewal = undefined
       throw error
     }
-    if (rewrite) this.#cache.set(digest, { ...cached, damaged: false })
   }
 }

@@ -57,6 +57,11 @@ export class ScriptRunner {
     this.#merge = !isCluster(client)
   }
 
+  /** Whether all keys are on one server, and can be used together. */
+  get isOneServer(): boolean {
+    return this.#merge
+  }
+
   run<Reply>(name: string, key: string, args: readonly string[] = []): Promise<Reply> {
     return new Promise((resolve, reject) => {
       if (this.#steps.push({ name, key, args, resolve, reject }) === 1) timers.setImmediate(() => this.#flush())

@@ -2,7 +2,8 @@ import { format } from "../encoded/backend.ts"
 import { announcedFor, maxInvalidations, maxRecords } from "../store.ts"
 
 // One script does everything. A call runs any number of steps, and each step touches its own declared key alone, so
-// steps can be merged on one server and sent apart on a cluster. docs/stores.md lists the fields.
+// steps can be merged on one server and sent apart on a cluster. (`texts` alone tries other keys, and does without
+// them if it is refused.) docs/stores.md lists the fields.
 // Three of them have other names in TypeScript: `life` is `incarnationId`, `stamp` is `etag`, and `pins` is
 // `sharedTextRefs`.
 
@@ -99,11 +100,6 @@ local function textsAfter(key, revision)
   return found
 end
 
-function steps.stamp(key)
-  local stamp = redis.pcall('HGET', key, 'stamp')
-  return type(stamp) == 'string' and visible(stamp)
-end
-
 function steps.open(key, args)
   local nonce, ttl, renew, life, stamp, revision, cursor = unpack(args)
   local s, restarted = session(key), false
@@ -133,15 +129,21 @@ function steps.open(key, args)
   return {s.life, current, s.revision, memo, texts, current ~= s.stamp and 1 or 0, pins, position, items, restarted and 1 or 0, read and 0 or 1}
 end
 
--- After the memo come pairs of a digest and its text, which is empty if the session has it already.
-function steps.commit(key, args)
-  local s, stamp = session(key), server .. args[1]
-  if s and s.stamp == stamp then return {stamp, s.revision} end
-  if not s or visible(s.stamp) ~= args[2] then return false end
+-- 1 if the stamp is current, and otherwise what a reader at that revision lacks. It creates and renews nothing.
+function steps.check(key, args)
+  local stamp = redis.pcall('HGET', key, 'stamp')
+  if type(stamp) == 'string' and visible(stamp) == args[1] then return 1 end
+  local s = session(key)
+  return s and steps.open(key, {'', '', '0', s.life, args[1], args[2]})
+end
+
+-- From \`first\` on, the arguments are the memo, the digests of its shared texts, and pairs of a private text's digest
+-- and the text, which is empty if the session has it already.
+local function writeMemo(key, s, stamp, args, first)
   local revision, old, index = s.revision + 1, {}, {}
   for digest, added in textIndex(key) do old[digest] = added end
-  redis.call('HSET', key, 'format', format, 'stamp', stamp, 'revision', revision, 'memo', args[3])
-  for at = 4, #args, 2 do
+  redis.call('HSET', key, 'format', format, 'stamp', stamp, 'revision', revision, 'memo', args[first], 'shared', args[first + 1])
+  for at = first + 2, #args, 2 do
     local digest, text = args[at], args[at + 1]
     if text ~= '' then redis.call('HSET', key, 't:' .. digest, text) end
     index[#index + 1] = digest .. '=' .. (text == '' and old[digest] or revision)
@@ -152,6 +154,13 @@ function steps.commit(key, args)
   return {stamp, revision}
 end
 
+function steps.commit(key, args)
+  local s, stamp = session(key), server .. args[1]
+  if s and s.stamp == stamp then return {stamp, s.revision} end
+  if not s or visible(s.stamp) ~= args[2] then return false end
+  return writeMemo(key, s, stamp, args, 3)
+end
+
 local function pin(key, pins, digests)
   for digest in digests:gmatch('%S+') do
     if not pins:find(digest, 1, true) then pins = pins .. ' ' .. digest end
@@ -159,13 +168,44 @@ local function pin(key, pins, digests)
   redis.call('HSET', key, 'pins', pins)
 end
 
+local function writeItems(key, s, pins, args, first, last)
+  redis.call('HSET', key, 'format', format, 'log', s.log + last - first + 1)
+  for at = first, last do redis.call('HSET', key, 'l:' .. s.log + at - first + 1, args[at]) end
+  if pins ~= '' then pin(key, redis.call('HGET', key, 'pins') or '', pins) end
+end
+
 function steps.append(key, args)
   local s = session(key)
   if not s or s.life ~= args[1] then return 0 end
-  redis.call('HSET', key, 'format', format, 'log', s.log + #args - 2)
-  for at = 3, #args do redis.call('HSET', key, 'l:' .. s.log + at - 2, args[at]) end
-  if args[2] ~= '' then pin(key, redis.call('HGET', key, 'pins') or '', args[2]) end
+  writeItems(key, s, args[2], args, 3, #args)
   return 1
+end
+
+-- A nonce, the stamp, the cursor, the pins and a count are followed by that many items, and then by any new memo.
+function steps.save(key, args)
+  local s, stamp, last = session(key), server .. args[1], 5 + args[5]
+  local read = s and itemsBefore(s, args[3])
+  if not read then return false end
+  local cursor, hasMemo = origin(s) .. ':' .. read + args[5], #args > last
+  if redis.call('HGET', key, 'saved') == args[1] and s.stamp == (hasMemo and stamp or args[2]) then
+    return {cursor, s.stamp, s.revision}
+  end
+  if read ~= s.log or visible(s.stamp) ~= args[2] then return false end
+  redis.call('HSET', key, 'saved', args[1])
+  writeItems(key, s, args[4], args, 6, last)
+  return {cursor, unpack(hasMemo and writeMemo(key, s, stamp, args, last + 1) or {args[2], s.revision})}
+end
+
+-- The shared texts that a session points to, up to a megabyte or so. Their keys start as the session's does, which
+-- ends with as many characters as the argument says.
+function steps.texts(key, args)
+  local ofMemo, ofLog = fields(key, 'shared', 'pins')
+  local start, found, size = key:sub(1, -1 - args[1]) .. 't/', {}, 0
+  for digest in ((ofMemo or '') .. ' ' .. (ofLog or '')):gmatch('%S+') do
+    local text = size < 1e6 and redis.pcall('GET', start .. digest)
+    if type(text) == 'string' then found[#found + 1], size = text, size + #text end
+  end
+  return found
 end
 
 -- The items follow a nonce, the life, the cursor and the pins. The nonce tells a command that was sent twice.
@@ -270,7 +310,7 @@ local function restart(key, nonce, ttl)
   redis.call('ZADD', key, 0, format .. ' ' .. epoch)
   redis.call('ZREM', key, '')
   extend(key, ttl)
-  return {server .. epoch, 0, {}, restarted and 1 or 0}
+  return {server .. epoch, 0, {}, restarted and 1 or 0, 1}
 end
 
 function steps.head(key)
@@ -287,7 +327,7 @@ function steps.changes(key, args)
     if not added[at]:find('^[^/]*/[^/]*/$') then return restart(key, nonce, ttl) end
   end
   if renew == '1' then extend(key, ttl) end
-  return {epoch, seq, added, 0}
+  return {epoch, seq, added, 0, 0}
 end
 
 function steps.invalidate(key, args)
@@ -332,7 +372,7 @@ function steps.announce(key, args)
 end
 `
 
-// ARGV[1] names the step for each key and counts its arguments, as in "stamp0open6". One that fails spares the rest.
+// ARGV[1] names the step for each key and counts its arguments, as in "head0open6". One that fails spares the rest.
 const dispatch = `
 local replies, taken = {}, 1
 for name, size in ARGV[1]:gmatch('(%a+)(%d+)') do

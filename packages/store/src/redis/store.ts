@@ -3,6 +3,7 @@ import { chunksOf } from "effect/Array"
 import {
   type InvalidationsRow,
   lifetime,
+  type MemoWrite,
   nonce,
   type OpenRequest,
   type SessionRow,
@@ -68,6 +69,41 @@ const flag = (on: boolean): string => (on ? "1" : "0")
 const ttlOf = (namespace: Namespace): string => String(lifetime(namespace.sessionTtl))
 const sharedRow = (pair: Pair): SharedRow | undefined => (pair ? { id: pair[0], entry: pair[1] } : undefined)
 
+const unchanged = { memo: undefined, texts: [], sharedTextRefs: [], log: undefined }
+
+function sessionRow(reply: OpenReply): SessionRow {
+  const [
+    incarnationId,
+    etag,
+    revision,
+    memo,
+    texts,
+    mayHaveLostWrites,
+    sharedTextRefs,
+    position,
+    items,
+    restarted,
+    whole,
+  ] = reply
+  return {
+    incarnationId,
+    etag,
+    revision: Number(revision),
+    memo: memo ?? undefined,
+    texts,
+    mayHaveLostWrites: yes(mayHaveLostWrites),
+    sharedTextRefs: sharedTextRefs.match(/\S+/g) ?? [],
+    log: position === null ? undefined : { items, cursor: position, whole: yes(whole) },
+    restarted: yes(restarted),
+  }
+}
+
+function memoArgs({ memo, texts, sharedTextRefs }: MemoWrite): string[] {
+  const args = [memo, sharedTextRefs.join(" ")]
+  for (const [digest, text] of texts) args.push(digest, text ?? "")
+  return args
+}
+
 function redisBackend(client: Client): StoreBackend {
   const runners = new Map<number, ScriptRunner>()
   const runner = (namespace?: Namespace): ScriptRunner => {
@@ -83,74 +119,69 @@ function redisBackend(client: Client): StoreBackend {
     const { version, renew, cursor } = request
     const args = [nonce(), ttlOf(namespace), flag(renew), version.incarnationId, version.etag, String(version.revision)]
     if (cursor !== undefined) args.push(cursor)
-    const reply = await onSession<OpenReply>("open", namespace, session, args)
-    const [
-      incarnationId,
-      etag,
-      revision,
-      memo,
-      texts,
-      mayHaveLostWrites,
-      sharedTextRefs,
-      position,
-      items,
-      restarted,
-      whole,
-    ] = reply
-    return {
-      incarnationId,
-      etag,
-      revision: Number(revision),
-      memo: memo ?? undefined,
-      texts,
-      mayHaveLostWrites: yes(mayHaveLostWrites),
-      sharedTextRefs: sharedTextRefs.match(/\S+/g) ?? [],
-      log: position === null ? undefined : { items, cursor: position, whole: yes(whole) },
-      restarted: yes(restarted),
-    }
+    return sessionRow(await onSession<OpenReply>("open", namespace, session, args))
   }
 
   async function readInvalidations(namespace: Namespace, request: OpenRequest): Promise<InvalidationsRow> {
     const { invalidations: known, renew } = request
     const key = keys(namespace).invalidations
     const args = [ttlOf(namespace), flag(renew), known.epoch, String(known.seq)]
-    const reply = runner(namespace).read<[string, Int, string[], Int]>(`${key} ${args}`, "changes", key, [
+    const reply = runner(namespace).read<[string, Int, string[], Int, Int]>(`${key} ${args}`, "changes", key, [
       nonce(),
       ...args,
     ])
-    const [epoch, seq, members, restarted] = await reply
+    const [epoch, seq, members, restarted, beganEpoch] = await reply
     const added = chunksOf(members, 2).map(([member, score]) => {
       const [section = "", scope = ""] = parseSessionKey(member)
       return { section, scope, seq: Number(score) }
     })
-    return { epoch, seq: Number(seq), added, restarted: yes(restarted) }
+    return { epoch, seq: Number(seq), added, restarted: yes(restarted), beganEpoch: yes(beganEpoch) }
+  }
+
+  /** An `open` that moves only a few ids if nothing has changed. */
+  async function check(namespace: Namespace, key: string, request: OpenRequest) {
+    const { version, invalidations: known } = request
+    const headKey = keys(namespace).invalidations
+    const [head, reply] = await Promise.all([
+      runner(namespace).read(headKey, "head", headKey),
+      onSession<OpenReply | Int | null>("check", namespace, key, [version.etag, String(version.revision)]),
+    ])
+    const found = Array.isArray(reply) ? sessionRow(reply) : reply && { ...unchanged, ...version }
+    const isHeadKnown = head === known.epoch + known.seq
+    if (found && isHeadKnown) return { session: found, invalidations: { ...known, added: [] } }
+    const [session, invalidations] = await Promise.all([
+      found || openSession(namespace, key, request),
+      readInvalidations(namespace, request),
+    ])
+    return { session, invalidations }
   }
 
   return {
     now: () => Date.now(),
-
-    async isUnchanged(namespace, session, etag, known) {
-      const key = keys(namespace).invalidations
-      const [head, current] = await Promise.all([
-        runner(namespace).read(key, "head", key),
-        onSession("stamp", namespace, session),
-      ])
-      return current === etag && head === known.epoch + known.seq
-    },
+    keepsOrder: (namespace) => runner(namespace).isOneServer,
 
     async open(namespace, key, request) {
-      const [session, invalidations] = await Promise.all([
+      if (!request.renew && request.cursor === undefined) return check(namespace, key, request)
+      const wantsTexts = request.wantsSharedTexts && runner(namespace).isOneServer
+      const [session, invalidations, sharedTexts] = await Promise.all([
         openSession(namespace, key, request),
         readInvalidations(namespace, request),
+        wantsTexts && onSession<string[]>("texts", namespace, key, [String(`s/${key}`.length)]),
       ])
-      return { session, invalidations }
+      return { session: sharedTexts ? { ...session, sharedTexts } : session, invalidations }
     },
 
-    async commit(namespace, session, etag, { memo, texts }) {
-      const args = [nonce(), etag, memo]
-      for (const [digest, text] of texts) args.push(digest, text ?? "")
+    async commit(namespace, session, etag, write) {
+      const args = [nonce(), etag, ...memoArgs(write)]
       const reply = await onSession<[string, Int] | null>("commit", namespace, session, args)
       return reply ? { etag: reply[0], revision: Number(reply[1]) } : undefined
+    },
+
+    async save(namespace, session, { etag, cursor, memo, log: { items, sharedTextRefs } }) {
+      const log = [cursor, sharedTextRefs.join(" "), String(items.length), ...items]
+      const args = [nonce(), etag, ...log, ...(memo ? memoArgs(memo) : [])]
+      const reply = await onSession<[string, string, Int] | null>("save", namespace, session, args)
+      return reply ? { cursor: reply[0], etag: reply[1], revision: Number(reply[2]) } : undefined
     },
 
     append: (namespace, session, incarnationId, { items, sharedTextRefs }) =>

@@ -85,6 +85,20 @@ export const registryCases: Cases = {
     same((await a.announce({ ...namespace, name: `${namespace.name}2` }, [])).times, {})
   },
 
+  async "adds up the counts of all workers"({ a, b, namespace }) {
+    same(await a.count(namespace, {}), {})
+    same(await a.count(namespace, { calls: 2, "a b": 0.5 }), { calls: 2, "a b": 0.5 })
+    same(await b.count(namespace, { calls: -0.25 }), { calls: 1.75, "a b": 0.5 })
+    await Promise.all([a, b].map((store) => store.count(namespace, { calls: 1 })))
+    same(await a.count(namespace, {}), { calls: 3.75, "a b": 0.5 })
+    same(await b.count({ ...namespace, name: `${namespace.name}2` }, {}), {})
+  },
+
+  async "does not say that a read began an epoch that was there already"({ a, b, namespace }) {
+    await a.open(namespace, "s/", cold)
+    assert.ok(!(await b.open(namespace, "other/", cold)).beganEpoch)
+  },
+
   async "serves a registry: one worker memoizes a value, and another finds it"({ a, b, namespace }) {
     const texts: unknown[] = []
     for (const store of [a, b]) {
