@@ -70,6 +70,16 @@ describe("maxTokens", () => {
     for (const { request } of calls) expect(JSON.stringify(request.messages[0])).toContain("Go on.")
   })
 
+  test("one long turn makes room for the changes that are told inside it", async () => {
+    const app = setUp({ model: "claude-sonnet-4-6" })
+    const say = (...args) => {
+      app.state.git = `File ${Math.floor(app.messages.length / 6)} changed. `.repeat(400)
+      return app.say(...args)
+    }
+    const calls = await work({ ...app, say }, Array(15).fill("read"), { maxTokens: 7_000 })
+    expect(Math.max(...calls.map(inputOf))).toBeLessThanOrEqual(7_000)
+  })
+
   test("an image counts as an image, and not as its encoding", async () => {
     const { say, state } = setUp({ simulator: { tokens: ({ type }) => (type === "image" ? 1_500 : undefined) } })
     const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "QUJD".repeat(100_000) } }

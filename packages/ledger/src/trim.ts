@@ -102,7 +102,8 @@ export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {
   const clearable = chars - historyChars(input.clearableBefore)
   const uncleared = keptIndexes(history, start).reduce((sum, at) => sum + (at < clearedBefore ? 0 : charsAt(at, 0)), 0)
   let paid = (before?.paid ?? 0) + clearable * model.read
-  const mustShrink = isOver(chars + newNoteChars(previous, input), 1) && !(inReasoningLoop && model.bindsThinking)
+  const noteChars = newNoteChars(previous, input)
+  const mustShrink = isOver(chars + noteChars, 1) && !(inReasoningLoop && model.bindsThinking)
   const mayClear = clearable > 0 && !(inReasoningLoop && input.reasoningIsFragile)
   const isWarm = previous !== undefined && input.isWarm(previous.item.cache)
   if (!input.isRepeat && (mustShrink || (mayClear && (!isWarm || clearingPays(input, paid, clearable, uncleared))))) {
@@ -112,7 +113,7 @@ export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {
 
   if (!input.isRepeat && mustShrink) {
     // Down to half in one step, by whole turns. The last turn loses its first steps only if it is too large by itself.
-    let left = historyChars(clearedBefore)
+    let left = historyChars(clearedBefore) + noteChars
     let passed = 0
     for (let index = start + 1; index < history.length && isOver(left, start === lastQuestion ? 1 : 0.5); index++) {
       if (index - 1 !== lastQuestion) passed += charsAt(index - 1, clearedBefore)
