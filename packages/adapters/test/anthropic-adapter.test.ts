@@ -222,12 +222,13 @@ describe("markers", () => {
     expect((await say("More")).request.messages[1].content).toEqual([{ type: "text", text: "Be quick." }])
   })
 
-  test("tools go out in one order, and a real change is sent and audited", async () => {
+  test("tools go out in one order, and a change that needs a new list is sent and audited", async () => {
     const { say, session } = setUp()
     await say("One", { tools: [tool("b"), tool("B"), tool("a")] })
     const same = await say("Two", { tools: [tool("a"), tool("b"), tool("B")] })
     expect([same.request.tools.map(({ name }) => name), (await session.audit()).breaks]).toEqual([["B", "a", "b"], []])
-    expect((await say("Three", { tools: [tool("c")] })).request.tools).toEqual([tool("c")])
+    const tools = [{ type: "bash_20250124", name: "bash" }, tool("c")]
+    expect((await say("Three", { tools })).request.tools).toEqual(tools)
     expect((await session.audit()).breaks).toMatchObject([{ cause: "tools" }])
   })
 

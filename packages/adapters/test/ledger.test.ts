@@ -55,6 +55,7 @@ function createApp(driver, firstModel) {
     const sent = simulator.calls.at(-1)
     const call = { ...sent, request: driver.read(sent.request) }
     expect(receipt.usage).toEqual(sent.usage)
+    expect(sent.offeredTools.toSorted()).toEqual(app.tools.toSorted())
     const told = believed(visible(call.request))
     expect([told, receipt.deferred]).toEqual([expected, []])
     const trusted = [...call.request.system, ...call.request.messages.filter(({ role }) => role === "system")]
@@ -146,7 +147,8 @@ function createApp(driver, firstModel) {
     dropCompacted: () =>
       app.history.some(hasCompaction) && replace(app.history.slice(app.history.findLastIndex(hasCompaction))),
     switchModel: (step) => Object.assign(app, { model: driver.models[step.n % driver.models.length], last: undefined }),
-    changeTools: (step) => Object.assign(app, { tools: ["a", `c${step.n % 2}`], last: undefined }),
+    changeTools: (step) =>
+      Object.assign(app, { tools: ["a", `c${step.n % 3}`].slice(0, step.n ? 2 : 1), last: undefined, retooled: true }),
     reorderTools: () => Object.assign(app, { tools: app.tools.toReversed() }),
     moveMarkers(step) {
       const ttl = (index) => index >= app.history.length - step.n && ((step.n + index) % 3 ? "5m" : "1h")
@@ -163,6 +165,8 @@ function createApp(driver, firstModel) {
     },
     wait(step) {
       world.clock.now += step.n * 200_000
+      // Once the cache is cold, the current list may take the place of the first list and its changes.
+      if (app.retooled) app.rewritten = true
       if (app.last) app.last.cached = false
     },
     deploy: (step) => world.deploy(step.worker),

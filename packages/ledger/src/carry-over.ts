@@ -2,7 +2,7 @@ import { newBaseline, takenSuffixes } from "./baseline.ts"
 import { type Change, changesSince, editBetween, isUntrusted, toldBy } from "./changes.ts"
 import { weighDeadText } from "./dead-text.ts"
 import { changesTooOften, type DeliveryInput } from "./delivery.ts"
-import type { BaselineItem } from "./items.ts"
+import type { BaselineItem, Note } from "./items.ts"
 import { type Checkpoint, type Ledger, listNotes, type NoteChain } from "./ledger.ts"
 import { inheritedNotes } from "./locate.ts"
 import { paceOf, smallChars } from "./paces.ts"
@@ -39,6 +39,8 @@ export interface CarryInput extends DeliveryInput {
   readonly isReused: boolean
   /** A note can be added to this request. */
   readonly isOpen: boolean
+  /** Whether a note is a change of tools that must not be sent again. */
+  isVoid(note: Note): boolean
 }
 
 /** A clear is expected and any other cause is not, so it is named only when it is alone. */
@@ -109,7 +111,8 @@ export function carryOver(ledger: Ledger, carry: CarryInput): CarriedOver {
   const inherited = inheritedNotes(input, position)
   const links = listNotes(inherited)
   const revoked = links.map(({ note }) => revokedAmong(note.values, source, present))
-  const kept = goOn(carry, source, inherited, links[revoked.findIndex((list) => list.length > 0)])
+  const firstToGo = links.find(({ note }, index) => revoked[index]?.length || carry.isVoid(note))
+  const kept = goOn(carry, source, inherited, firstToGo)
 
   const system = kept.changes.filter(({ value }) => !isUntrusted(value)).map(({ value }) => value.section)
   if (input.isPlain && (system.length > 0 || kept.notes)) {

@@ -1,10 +1,10 @@
 import { digest } from "@warmline/layout"
 import { ttlMillis } from "@warmline/models"
-import { type CarriedOver, carryOver } from "./carry-over.ts"
+import { type CarriedWithTools, carryWithTools } from "./carry-tools.ts"
 import { type Change, sentBy } from "./changes.ts"
 import { afterPassing, notesFor, shouldPass } from "./delivery.ts"
 import { addCounts, type Counts } from "./habits.ts"
-import type { CheckpointItem, Note } from "./items.ts"
+import type { CheckpointItem, Note, StoredToolChange } from "./items.ts"
 import { type Ledger, listNotes, type NoteChain, withNotes } from "./ledger.ts"
 import { locate, type Position } from "./locate.ts"
 import { type Segment, trailOf } from "./match.ts"
@@ -14,6 +14,7 @@ import type { CacheState } from "./planner-state.ts"
 import { expectReuse, type Reuse } from "./reuse.ts"
 import { holdsRevoked } from "./revoke.ts"
 import { foreignThinkingEnd, notedDigest, safeThinkingFrom } from "./thinking.ts"
+import { holdsToolChanges, toolNote } from "./tools.ts"
 import { noteText } from "./wording.ts"
 
 export interface PlacedNote {
@@ -21,6 +22,8 @@ export interface PlacedNote {
   readonly at: number
   readonly role: "system" | "user"
   readonly text: string
+  /** It is this change of tools, and its text is not sent. */
+  readonly tools?: StoredToolChange | undefined
   /** It goes after the last marker. */
   readonly isPassing: boolean
 }
@@ -32,7 +35,7 @@ export interface Told {
   readonly as: "whole" | "diff" | "passing"
 }
 
-export interface Decision extends Omit<CarriedOver, "notes" | "changes"> {
+export interface Decision extends Omit<CarriedWithTools, "notes" | "changes"> {
   readonly position: Position
   readonly reuse: Reuse
   /** Every note to send, in order. */
@@ -43,10 +46,6 @@ export interface Decision extends Omit<CarriedOver, "notes" | "changes"> {
   readonly deferred: readonly string[]
   /** What to add to the registry's counts. */
   readonly learned: Counts
-  /** The provider can read what the previous request left: nothing before the history has changed, and it has not expired. */
-  readonly isWarm: boolean
-  /** The tools or the app's own system prompt are not those of the previous request. */
-  readonly isReframed: boolean
   /** The request's checkpoint, but for what its markers are still to settle. */
   readonly checkpoint: Omit<CheckpointItem, "cache"> & { readonly cache: Omit<CacheState, "ttl"> }
 }
@@ -86,11 +85,13 @@ function placeToKeep(
 /** The notes of a segment that the server has summarised. They stay only while nothing in them has to go. */
 function earlierNotes(
   { continues }: Segment,
-  { baseline }: CarriedOver,
+  { baseline, tools }: CarriedWithTools,
   { present, isPlain }: PlannerInput,
 ): NoteChain | undefined {
   const isKept = continues?.baseline.id === baseline.id && !isPlain && !holdsRevoked(continues, present)
-  return isKept ? continues.notes : undefined
+  return isKept && (continues.tools?.id === tools.list?.id || !holdsToolChanges(continues.notes))
+    ? continues.notes
+    : undefined
 }
 
 /** Lists the notes of every segment, and finds the thinking that they leave valid. */
@@ -99,7 +100,7 @@ function placeNotes(
   input: PlannerInput,
   { segments, previous }: Position,
   sending: {
-    readonly carried: CarriedOver
+    readonly carried: CarriedWithTools
     readonly latest: NoteChain | undefined
     readonly passing: readonly Note[]
     readonly frame: string
@@ -119,6 +120,7 @@ function placeNotes(
         at: start + note.at,
         role,
         text: noteText(note, role, carried.baseline.tagSuffix),
+        tools: note.tools,
         isPassing: passing.includes(note),
       })
     }
@@ -157,18 +159,14 @@ export function decide(ledger: Ledger, input: PlannerInput): Decision {
   const sent = before ? sentBy(before) : new Map()
   const paces = before ? pacesOf(input, before.item.paces ?? {}, sent, number) : expectedPaces(input)
   const left = previous?.item.cache
-  const isReframed = previous !== undefined && previous.item.frame !== digest(`${previous.baseline.id} ${input.frame}`)
-  const isWarm = left?.model === modelId && !isReframed && now < input.expiryOf(left)
-  const cachedLength = isWarm ? Math.min(shared, start + (left.cachedLength ?? shared)) : 0
   const delivery = { input, position, paces, sent }
   const isAnswered = previous?.item.history === key
-  const carried = carryOver(ledger, {
+  const carried = carryWithTools(ledger, {
     ...delivery,
-    cachedLength,
     isReused,
     isOpen: hasPlaceForNote(input, position, isAnswered),
   })
-  const { baseline, changes } = carried
+  const { baseline, changes, tools, frame, cachedLength } = carried
   const cause = carried.cause ?? (input.trim?.isMoved && "trim")
 
   const isOpen = hasPlaceForNote(input, position, isAnswered && carried.cause === undefined)
@@ -183,16 +181,14 @@ export function decide(ledger: Ledger, input: PlannerInput): Decision {
   })
   const lastQuestion = history.findLastIndex(({ role, isToolResult }) => role === "user" && !isToolResult) + 1
   const passAt = input.isPlain && lastQuestion > start ? lastQuestion : stableEnd
-  const added = notesFor(
-    keeps,
-    model.systemMessages,
-    placeAt(keepAt ?? 0, Math.min(carried.readLength, cachedLength, (keepAt ?? 0) - 1)),
-  )
+  const keptAt = keepAt ?? stableEnd
+  const keptPlace = placeAt(keptAt, Math.min(carried.readLength, cachedLength, keptAt - 1))
+  const added = notesFor(keeps, model.systemMessages, keptPlace)
+  if (tools.change) added.push(toolNote(tools.change, keptPlace))
   const passing = notesFor(passes, model.systemMessages, placeAt(passAt, reuse.length))
   const kept = withNotes(carried.notes, added, id)
   const latest = withNotes(kept, passing, id)
 
-  const frame = digest(`${baseline.id} ${input.frame}`)
   const { notes, thinkingFrom } = placeNotes(ledger, input, position, { carried, latest, passing, frame })
   const links = listNotes(kept)
   const own = links.filter(({ checkpoint }) => checkpoint === id)
@@ -200,7 +196,7 @@ export function decide(ledger: Ledger, input: PlannerInput): Decision {
   const inSegment = (index: number): number | undefined => (index > start ? index - start : undefined)
   return {
     ...carried,
-    ...{ position, reuse, cause, notes, thinkingFrom, isWarm, isReframed },
+    ...{ position, reuse, cause, notes, thinkingFrom },
     learned: addCounts(reuse.learned, number === 1 && !position.isRepeat ? learnPaces(input, sent) : {}),
     // The entry to read may end before the shared messages do, where the previous request left its last ones unmarked.
     readLength: Math.min(carried.readLength, start + (left?.cachedLength || Infinity)),
@@ -215,6 +211,7 @@ export function decide(ledger: Ledger, input: PlannerInput): Decision {
       trail: trailOf(history, Math.max(start, shared - 1), end),
       lastMessage: model.bindsThinking ? input.digestAlone(end - 1) : undefined,
       baseline: baseline.id,
+      tools: tools.list?.id,
       parent: parent?.checkpoint,
       parentNotes: parent && links.filter(({ checkpoint }) => checkpoint === parent.checkpoint).length,
       notes: own.length > 0 ? own.map(({ note }) => note) : undefined,
@@ -232,6 +229,7 @@ export function decide(ledger: Ledger, input: PlannerInput): Decision {
       cache: {
         ...{ at: now, model: modelId, number, parting: reuse.parting, opening: reuse.opening },
         prefix: history[end - 1]?.prefix ?? "",
+        tools: tools.shortDigest,
         length: end - start,
         sentLength: history.length - start,
         stableLength: stableEnd - start,

@@ -1,4 +1,5 @@
 export { movedCheckpoints } from "./background-compaction.ts"
+export type { ToolDelivery } from "./carry-tools.ts"
 export { type Decision, decide } from "./decide.ts"
 export { addCounts, type Counts } from "./habits.ts"
 export { insertNotes } from "./insert-notes.ts"
@@ -9,7 +10,9 @@ export type {
   Note,
   ReplyItem,
   SentBlock,
+  StoredTool,
   ToldValue,
+  ToolListItem,
 } from "./items.ts"
 export {
   BaselineItemSchema,
@@ -18,6 +21,7 @@ export {
   ReplyItemSchema,
   SentBlockSchema,
   ToldValueSchema,
+  ToolListItemSchema,
 } from "./items.ts"
 export { Ledger } from "./ledger.ts"
 export { chooseLifetimes, type LifetimeInputs, type Lifetimes, renewalMargin, type Sizes } from "./lifetimes.ts"
@@ -31,6 +35,7 @@ export { conversationItems, itemsForFork, itemsToRetain } from "./retain.ts"
 export { type CurrentValue, holdsRevoked, type Present } from "./revoke.ts"
 export { type RewriteCause, rewriteCauses } from "./rewrite-cause.ts"
 export { type ToldNote, type ToldTurn, toldTurns } from "./told.ts"
+export type { AppTools } from "./tools.ts"
 export { chooseTrim, keptIndexes, type TrimInput } from "./trim.ts"
 export { type Declared, type Value, ValueSchema } from "./values.ts"
 export { itemOverhead, itemValues, textWeight, valueOverhead, valuesWeight } from "./weight.ts"

@@ -1,5 +1,6 @@
 import type { DigestedItem, MessageFormat } from "@warmline/request"
 import type { Decision, PlacedNote } from "./decide.ts"
+import { blocksIn } from "./tools.ts"
 
 /** The history as it is to be sent, before markers. The three lists run in step. */
 export interface NotedHistory<Message> {
@@ -23,8 +24,12 @@ const escapedAsInFormat1 = (text: string): string =>
 export function withNote<Message, Tool>(
   format: MessageFormat<Message, Tool>,
   message: Message,
-  { role, text }: PlacedNote,
+  { role, text, tools }: PlacedNote,
 ): readonly Message[] {
+  if (tools) {
+    const define = tools.define.map(({ json }): Tool => JSON.parse(json))
+    return [message, format.toolChanges?.message?.({ ...tools, define }) as Message]
+  }
   return role === "system" ? [message, format.systemNote(text)] : format.withUserNote(message, text)
 }
 
@@ -73,7 +78,8 @@ export function insertNotes<Message, Tool>(
     for (const note of following) {
       messages.push(...withNote(format, messages.pop() as Message, note))
       sources[messages.length - 1] = index
-      positions[messages.length - 1] = facts.positions + ++shift
+      shift += note.tools ? blocksIn(note.tools) : 1
+      positions[messages.length - 1] = facts.positions + shift
     }
   }
   return { messages, sources, positions, uncached, omitted }

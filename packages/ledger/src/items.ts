@@ -38,6 +38,37 @@ export const BaselineItemSchema = Schema.Struct({
 })
 export type BaselineItem = typeof BaselineItemSchema.Type
 
+const StoredToolSchema = Schema.Struct({
+  name: Schema.String,
+  digest: Schema.String,
+  /** Its definition as it was sent, without a marker. */
+  json: Schema.String,
+  /** No change in the history can name it. */
+  isFixed: Schema.optional(Schema.Literal(true)),
+})
+export type StoredTool = typeof StoredToolSchema.Type
+
+/** The tools that a conversation began with, on a route that takes changes to them. Any worker can send them again. */
+export const ToolListItemSchema = Schema.Struct({
+  type: Schema.Literal("tools"),
+  id: Schema.String,
+  digest: Schema.String,
+  /** See `ToolChangeRules`. */
+  spelling: Schema.String,
+  betas: Schema.Array(Schema.String),
+  tools: Schema.Array(StoredToolSchema),
+})
+export type ToolListItem = typeof ToolListItemSchema.Type
+
+const StoredToolChangeSchema = Schema.Struct({
+  /** The digest of the app's list that it was made for. */
+  leadsTo: Schema.String,
+  define: Schema.Array(StoredToolSchema),
+  restore: Schema.Array(Schema.String),
+  remove: Schema.Array(Schema.String),
+})
+export type StoredToolChange = typeof StoredToolChangeSchema.Type
+
 /** Text that warmline added to a history. */
 export const NoteSchema = Schema.Struct({
   /** It follows this many messages, counted from the last compaction block. */
@@ -45,6 +76,8 @@ export const NoteSchema = Schema.Struct({
   role: Schema.Literals(["system", "user"]),
   text: Schema.String,
   values: Schema.Array(ToldValueSchema),
+  /** It is a change of tools, and has no values. */
+  tools: Schema.optional(StoredToolChangeSchema),
   /** The number of the request that first held it. */
   number: Schema.optional(Schema.Finite),
   /** The cache entry that ends before it, which a request without it could read: its messages, and when it expires. */
@@ -65,6 +98,8 @@ export const CheckpointItemSchema = Schema.Struct({
   /** The digest that its last message would have as a history of its own. Kept where thinking is bound. */
   lastMessage: Schema.optional(Schema.String),
   baseline: Schema.String,
+  /** The id of the `ToolListItem` that it sent, if the route takes changes. */
+  tools: Schema.optional(Schema.String),
   /** The checkpoint whose notes come before these. */
   parent: Schema.optional(Schema.String),
   /** How many of the notes that the parent added are among those. Default: all. */
@@ -111,4 +146,4 @@ export const ReplyItemSchema = Schema.Struct({
 export type ReplyItem = typeof ReplyItemSchema.Type
 
 /** One fact in a session's ledger. Items with equal ids are interchangeable, so a repeat is harmless. */
-export type LogItem = BaselineItem | CheckpointItem | ReplyItem
+export type LogItem = BaselineItem | ToolListItem | CheckpointItem | ReplyItem

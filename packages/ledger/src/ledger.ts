@@ -1,5 +1,5 @@
 import { digest } from "@warmline/layout"
-import type { BaselineItem, CheckpointItem, LogItem, Note, ReplyItem } from "./items.ts"
+import type { BaselineItem, CheckpointItem, LogItem, Note, ReplyItem, ToolListItem } from "./items.ts"
 import { itemWeight } from "./weight.ts"
 
 /** The notes of a conversation, newest first. Conversations that branch share what they have in common. */
@@ -16,6 +16,7 @@ export interface NoteChain {
 export interface Checkpoint {
   readonly item: CheckpointItem
   readonly baseline: BaselineItem
+  readonly tools: ToolListItem | undefined
   readonly parent: Checkpoint | undefined
   readonly notes: NoteChain | undefined
   /** Undefined until the call is settled, or a later request shows how the conversation went on. */
@@ -32,7 +33,7 @@ export function withNotes(
 ): NoteChain | undefined {
   let notes = before
   for (const note of added) {
-    const text = `${note.at} ${digest(note.text)}`
+    const text = `${note.at} ${digest(note.text + (note.tools?.leadsTo ?? ""))}`
     const asWritten = digest(`${notes?.asWritten} ${note.role} ${text}`)
     notes = { note, checkpoint, before: notes, asWritten, asUser: digest(`${notes?.asUser} user ${text}`) }
   }
@@ -66,6 +67,7 @@ export class Ledger {
   /** Items that were made here while the store was down. */
   unwritten: LogItem[] = []
   readonly #baselines = new Map<string, BaselineItem>()
+  readonly #toolLists = new Map<string, ToolListItem>()
   readonly #checkpoints = new Map<string, Checkpoint>()
   readonly #byHistory = new Map<string, Checkpoint[]>()
   readonly #byCompaction = new Map<string, Checkpoint>()
@@ -93,7 +95,14 @@ export class Ledger {
 
   /** Forgets everything but these items. */
   keepOnly(items: readonly LogItem[]): void {
-    const indexes = [this.#baselines, this.#checkpoints, this.#byHistory, this.#byCompaction, this.#byReply]
+    const indexes = [
+      this.#baselines,
+      this.#toolLists,
+      this.#checkpoints,
+      this.#byHistory,
+      this.#byCompaction,
+      this.#byReply,
+    ]
     for (const index of [...indexes, this.#byConversation, this.#byTrail, this.#byTrimBoundary, this.#waiting])
       index.clear()
     this.weight = 0
@@ -105,6 +114,10 @@ export class Ledger {
 
   baseline(id: string): BaselineItem | undefined {
     return this.#baselines.get(id)
+  }
+
+  toolList(id: string): ToolListItem | undefined {
+    return this.#toolLists.get(id)
   }
 
   /** Every checkpoint, oldest first. */
@@ -142,6 +155,7 @@ export class Ledger {
   }
 
   #has(item: LogItem): boolean {
+    if (item.type === "tools") return this.#toolLists.has(item.id)
     if (item.type !== "reply") return this.#baselines.has(item.id) || this.#checkpoints.has(item.id)
     const known = this.#checkpoints.get(item.checkpoint)?.reply
     return known !== undefined && (!known.presumed || item.presumed === true)
@@ -150,6 +164,7 @@ export class Ledger {
   /** Returns the id of what the item still needs, if anything. */
   #apply(item: LogItem): string | undefined {
     if (item.type === "baseline") this.#baselines.set(item.id, item)
+    else if (item.type === "tools") this.#toolLists.set(item.id, item)
     else if (item.type === "reply") {
       const checkpoint = this.#checkpoints.get(item.checkpoint)
       if (!checkpoint) return item.checkpoint
@@ -159,13 +174,15 @@ export class Ledger {
     } else {
       const baseline = this.#baselines.get(item.baseline)
       const parent = item.parent === undefined ? undefined : this.#checkpoints.get(item.parent)
+      const tools = this.#toolLists.get(item.tools ?? "")
       if (!baseline) return item.baseline
+      if (item.tools !== undefined && !tools) return item.tools
       if (item.parent !== undefined && !parent) return item.parent
       let before = parent?.notes
       const added = parent?.item.notes?.length ?? 0
       for (let left = added - (item.parentNotes ?? added); left > 0; left--) before = before?.before
       const notes = withNotes(before, item.notes ?? [], item.id)
-      this.newest = { item, baseline, parent, notes, reply: undefined }
+      this.newest = { item, baseline, tools, parent, notes, reply: undefined }
       this.#checkpoints.set(item.id, this.newest)
       this.hasPlain ||= item.isPlain === true
       this.latest = Math.max(this.latest, item.cache.at)

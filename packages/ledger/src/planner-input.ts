@@ -4,6 +4,7 @@ import type { Counts } from "./habits.ts"
 import type { SentBlock } from "./items.ts"
 import type { CacheState, TrimState } from "./planner-state.ts"
 import type { Present } from "./revoke.ts"
+import type { AppTools } from "./tools.ts"
 import type { Describe } from "./wording.ts"
 
 /** All that the ledger knows of a message. */
@@ -19,8 +20,9 @@ export interface PlannerInput {
   readonly now: number
   readonly history: readonly LedgerMessage[]
   readonly present: Present
-  /** A digest of the tools and of the app's own system prompt, and their size in characters. */
-  readonly frame: string
+  readonly tools: AppTools
+  /** The digest of the app's own system prompt, and the size of that and the tools in characters. */
+  readonly ownSystem: string
   readonly frameChars: number
   readonly modelId: string
   /** The model as this route serves it. */

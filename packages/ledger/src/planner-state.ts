@@ -34,6 +34,8 @@ export const CacheStateSchema = Schema.Struct({
   model: Schema.String,
   /** The `DigestedItem.prefix` of its last message. */
   prefix: Schema.String,
+  /** The start of the digest of the tools that it listed. */
+  tools: Schema.optional(Schema.String),
   ttl: TtlSchema,
   /** The lifetimes asked for the global and the group block. */
   shared: Schema.optional(Schema.Array(TtlSchema)),

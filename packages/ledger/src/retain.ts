@@ -8,8 +8,8 @@ const maxLedgerBytes = 4_000_000
 const forkBytes = 128_000
 
 /** A checkpoint's own items. */
-function itemsOf({ item, baseline, reply }: Checkpoint): LogItem[] {
-  return reply ? [baseline, item, reply] : [baseline, item]
+function itemsOf({ item, baseline, tools, reply }: Checkpoint): LogItem[] {
+  return [baseline, tools, item, reply].filter((own) => own !== undefined)
 }
 
 /** Everything that one conversation needs, oldest first. */

@@ -11,7 +11,7 @@
  * - `dead-text`: superseded text had cost more to read than dropping it does, or had grown too large.
  * - `plain`: the conversation was refused once, so every change is made in the system prompt.
  * - `trim`: the app's `trim` option dropped or cleared messages. No section is named.
- * - `tools`: the tools changed on a route that cannot be told so in the history. No section is named.
+ * - `tools`: the app's list of tools was sent, since its change could not be told in the history. No section is named.
  */
 export type RewriteCause = (typeof rewriteCauses)[number]
 export const rewriteCauses = [

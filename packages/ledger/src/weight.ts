@@ -1,4 +1,4 @@
-import type { LogItem, Note } from "./items.ts"
+import type { LogItem, Note, StoredTool } from "./items.ts"
 import type { Value } from "./values.ts"
 
 // Upper estimates of the heap that a ledger takes. Tests compare them with the real heap.
@@ -27,11 +27,16 @@ export function itemValues(item: LogItem): readonly Value[] {
   return notesOf(item).flatMap((note) => note.values)
 }
 
+function toolsWeight(tools: readonly StoredTool[] = []): number {
+  return tools.reduce((sum, { json }) => sum + textWeight(json) + 200, 0)
+}
+
 /** The weight of a log item apart from its values and blocks. */
 export function itemOverhead(item: LogItem): number {
+  if (item.type === "tools") return 400 + toolsWeight(item.tools)
   if (item.type !== "checkpoint") return item.type === "reply" ? 400 : 1_300
   const own = 1_500 + 10 * (item.trail?.length ?? 0) + 100 * Object.keys(item.paces ?? {}).length
-  return notesOf(item).reduce((sum, note) => sum + textWeight(note.text) + 600, own)
+  return notesOf(item).reduce((sum, note) => sum + textWeight(note.text) + toolsWeight(note.tools?.define) + 600, own)
 }
 
 /** The global block is left out, like the text of its values. */

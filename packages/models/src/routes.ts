@@ -120,7 +120,7 @@ function messages(facts: Facts): Partial<Route> {
     systemMessages,
     userAfterTool: family === "claude" || platform === "bedrock" || systemMessages,
     checksSignatures: family === "claude" || model.bindsThinking,
-    toolChanges: feature(systemMessages, "mid-conversation-tool-changes-2026-07-01"),
+    toolChanges: feature(takesBetas, "mid-conversation-tool-changes-2026-07-01"),
     inlineTools: feature(takesBetas && model.bindsThinking, "inline-tools-2026-09-15"),
     turnScoped: feature(takesBetas, "mid-conversation-system-clear-at-2026-08-21"),
   }

@@ -1,5 +1,6 @@
 import { InvalidInputError, messageOf } from "@warmline/errors"
 import { type DigestedItem, HistoryDigester, type ToNeutral } from "./digests.ts"
+import type { MessageFormat } from "./message-format.ts"
 import type { Marker, ParsedRequest } from "./parsed-request.ts"
 
 /** A request's lists, digested. Each runs in step with the list of the same name in the request. */
@@ -40,6 +41,14 @@ export class RequestDigester {
     } catch (error) {
       throw new InvalidInputError({ message: `The request's messages or tools are malformed: ${messageOf(error)}` })
     }
+  }
+
+  /** Digests a list of tools that is sent in place of the app's. */
+  digestSentTools<Message, Tool>(
+    format: MessageFormat<Message, Tool>,
+    tools: readonly Tool[],
+  ): RequestDigests["tools"] {
+    return this.#lists.read(` ${tools.length} sent tools`, format.name, format.neutralTool, tools)
   }
 
   /** The scopes that copies are held for. */

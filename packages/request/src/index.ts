@@ -33,6 +33,7 @@ export {
   type WritableRequest,
 } from "./provider.ts"
 export { allText, canonical, keyOrder, snapshot, unchanged } from "./snapshot.ts"
+export type { ToolChange, ToolChangeFormat, ToolChangeRules } from "./tool-changes.ts"
 export type { ToolResult, ToolResultFormat } from "./tool-results.ts"
 export {
   billingIfAny,

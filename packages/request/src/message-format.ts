@@ -1,5 +1,6 @@
 import type { Ttl } from "@warmline/models"
 import type { NeutralItem } from "./digests.ts"
+import type { ToolChangeFormat } from "./tool-changes.ts"
 import type { ToolResultFormat } from "./tool-results.ts"
 
 /** How one SDK spells what warmline reads and writes. No method changes its argument. */
@@ -11,6 +12,8 @@ export interface MessageFormat<Message, Tool> {
   /** What a tool is sorted and reported by. */
   toolName(tool: Tool): string
   readonly toolResults: ToolResultFormat<Message>
+  /** Set where the route lets a request keep an earlier list of tools and say what has changed. */
+  readonly toolChanges?: ToolChangeFormat<Message, Tool> | undefined
   withoutThinking(message: Message): Message
   /** The message with `clean` applied to its text. */
   mapText(message: Message, clean: (text: string) => string): Message

@@ -67,6 +67,10 @@ export interface ParsedRequest<Message = unknown, Tool = unknown> extends Marker
 export interface PlannedRequest<Message, Tool> {
   readonly tools: readonly Tool[]
   readonly deferredTools: readonly Tool[]
+  /** Set if the model may call only these of the tools that are declared. */
+  readonly allowedTools?: readonly Tool[] | undefined
+  /** The betas to add to the app's. */
+  readonly betas?: readonly string[] | undefined
   /** The app's own blocks, then warmline's, each with the marker it is to carry. */
   readonly system: readonly SystemText[]
   readonly messages: readonly Message[]

@@ -9,6 +9,7 @@ import {
   type LanguageModel,
   type ModelCall,
   type Params,
+  passesToolChanges,
   watchParts,
 } from "@warmline/providers/ai-sdk"
 import { snapshot, unchanged } from "@warmline/request"
@@ -68,9 +69,10 @@ export function warm<Ctx>(session: SessionHandle<Ctx>, ctx: NoInfer<Ctx>, option
     const content = [model.provider, model.modelId, params.prompt, params.tools, params.providerOptions]
     const renew = (_: unknown, call: Pending, abortSignal: AbortSignal): PromiseLike<Answer> =>
       model.doGenerate({ ...paramsOf(call, model, params), maxOutputTokens: 1, abortSignal })
+    const given = { model, params, takesToolChanges: await passesToolChanges(model) }
     const call =
       retries.take((failed) => failed.tag === tag && unchanged(failed.copy, content), port.now()) ??
-      new OutgoingCall<ModelCall, Answer>(port, provider, { model, params }, { ...settings, server, renew })
+      new OutgoingCall<ModelCall, Answer>(port, provider, given, { ...settings, server, renew })
     try {
       return await call.send((pending) => request(paramsOf(pending, model, params)), params.abortSignal)
     } catch (error) {

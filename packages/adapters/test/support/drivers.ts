@@ -76,7 +76,7 @@ const anthropicSdk = {
       ...(otherMode && { cache_control: { type: "ephemeral", ttl: otherMode } }),
     })
     const options = byFetch ? {} : { middleware: [anthropic.warm(session, ctx, { onReceipt, trim })] }
-    const call = via === "prepare" && (await anthropic.prepare(session, ctx, params))
+    const call = via === "prepare" && (await anthropic.prepare(session, ctx, { ...params, betas: [] }))
     const reply = await (via === "stream"
       ? client.beta.messages.stream(params, options).finalMessage()
       : client.beta.messages.create(call ? call.params : params, call ? {} : options))

@@ -40,6 +40,7 @@ function handlingOf(
   return {
     notes: decision.told.map(({ section }) => section),
     deliveries: decision.told.map(({ section, as }) => ({ section, as })),
+    toolChange: decision.tools.delivery,
     rewriteCause: decision.cause,
     plain: decision.checkpoint.isPlain === true,
     deferred: decision.deferred,

@@ -36,12 +36,13 @@ import { stateOf } from "../telemetry/section-state.ts"
 import type { SystemBlock } from "./baseline.ts"
 import type { CallState, KeptAlive } from "./call-state.ts"
 import type { CallSettings } from "./port.ts"
+import { appToolsOf, withToolList } from "./tool-lists.ts"
 
 /** An app's request, and what is known when it is about to leave. */
 export interface CallInputs<Message, Tool> {
   readonly models: ModelOverrides | undefined
   readonly describe: Describe
-  readonly state: Pick<CallState["Service"], "lastUsed" | "baselines" | "alive">
+  readonly state: Pick<CallState["Service"], "lastUsed" | "baselines" | "alive" | "digester">
   readonly counts: Counts
   readonly session: SessionRef
   readonly request: ParsedRequest<Message, Tool>
@@ -103,7 +104,8 @@ function plannerInput<Message, Tool>(inputs: CallInputs<Message, Tool>): Planner
     now: inputs.now,
     history: digests.messages,
     present: inputs.present,
-    frame: `${digests.tools.at(-1)?.history} ${digests.system.at(-1)?.history}`,
+    tools: appToolsOf(inputs, settings.purpose === "pre-warm"),
+    ownSystem: String(digests.system.at(-1)?.history),
     frameChars: (digests.tools.at(-1)?.chars ?? 0) + (digests.system.at(-1)?.chars ?? 0),
     modelId: request.model,
     // Where nothing can be marked, nothing is charged for writing.
@@ -181,15 +183,19 @@ function lifetimesFor<Message, Tool>(
 
 /** Makes the request to send, and the audit's description of it. It does no I/O. */
 export function compose<Message, Tool>(
-  inputs: CallInputs<Message, Tool>,
+  given: CallInputs<Message, Tool>,
 ): ComposedCall & { readonly planned: Omit<PlannedRequest<Message, Tool>, "cacheKeys"> } {
-  const { request, digests, settings, ledger, present, memo, now } = inputs
-  const history = digests.messages
-  const input = plannerInput(inputs)
+  const { settings, ledger, present, memo, now } = given
+  const input = plannerInput(given)
   const moved = movedCheckpoints(ledger, input)
   for (const item of moved) ledger.add(item)
   const decision = decide(ledger, input)
-  const { baseline, position, reuse, checkpoint } = decision
+  const { baseline, position, reuse, checkpoint, tools } = decision
+  const { list } = tools
+  const isOtherList = list && list.digest !== input.tools.digest
+  const inputs = isOtherList ? { ...given, ...withToolList(given, list, given.state.digester) } : given
+  const { request, digests } = inputs
+  const history = digests.messages
   const isNewBaseline = !ledger.baseline(baseline.id)
   const blocks = inputs.state.baselines.blocks(baseline)
   const sizes = measure(digests, blocks)
@@ -229,10 +235,11 @@ export function compose<Message, Tool>(
       reset: memo?.reset,
     },
   })
-  const items = [...moved, ...position.presumed, ...(isNewBaseline ? [baseline] : []), { ...checkpoint, cache }]
+  const needed = [...(isNewBaseline ? [baseline] : []), ...(list && !ledger.toolList(list.id) ? [list] : [])]
+  const items = [...moved, ...position.presumed, ...needed, { ...checkpoint, cache }]
   return {
     decision,
-    planned,
+    planned: { ...planned, betas: list?.betas, allowedTools: tools.isRestricted ? given.request.tools : undefined },
     cache,
     sizes,
     draft,

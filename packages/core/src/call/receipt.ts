@@ -1,5 +1,5 @@
 import type { ComputeError, StoreError } from "@warmline/errors"
-import type { RewriteCause } from "@warmline/ledger"
+import type { RewriteCause, ToolDelivery } from "@warmline/ledger"
 import type { BilledCall, PriceList, Ttl, Usage } from "@warmline/models"
 
 /** What warmline did to a request. The lists hold section names. */
@@ -8,6 +8,11 @@ export interface Handling {
   readonly notes: readonly string[]
   /** How each of those went: `whole` or as a `diff` in a note that is kept, or in a `passing` note. */
   readonly deliveries: ReadonlyArray<{ readonly section: string; readonly as: "whole" | "diff" | "passing" }>
+  /**
+   * How a change of tools went: `appended` to the history, `restricted` by `tool_choice`, or as a `new-list`, which
+   * costs the cache.
+   */
+  readonly toolChange: ToolDelivery | undefined
   /** Changes that wait for the next request, since this one had no place for a note. */
   readonly deferred: readonly string[]
   /** The sections whose earlier text was taken out of the request. */
@@ -58,6 +63,7 @@ export function formatReceipt(receipt: Pick<Receipt, "usage"> & Partial<Handling
   return [
     `in=${usage.uncached} cache_read=${usage.read} cache_create=${usage.written} out=${usage.output}`,
     ...lists.flatMap(([label, names]) => (names?.length ? [`${label}=${names.join(",")}`] : [])),
+    ...(receipt.toolChange ? [`tools=${receipt.toolChange}`] : []),
     ...(rewriteCause ? [`cause=${rewriteCause}`] : []),
     ...(plain ? ["plain"] : []),
     ...(omitted?.thinking ? [`thinking_omitted=${omitted.thinking}`] : []),

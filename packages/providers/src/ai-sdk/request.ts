@@ -5,12 +5,15 @@ import { formatFor } from "./format.ts"
 import { withSortedKeys } from "./results.ts"
 import { type Destination, destinationOf } from "./route.ts"
 import { isSentBack, partsOf, signatureOf } from "./shape.ts"
+import { toolChangesFor } from "./tool-changes.ts"
 import type { Holder, LanguageModel, Message, Params, Tool } from "./types.ts"
 
 /** One call of a language model. */
 export interface ModelCall {
   readonly model: LanguageModel
   readonly params: Params
+  /** What `passesToolChanges` says of the model. */
+  readonly takesToolChanges?: boolean
 }
 
 /** The provider options that can invalidate a cache. */
@@ -80,7 +83,7 @@ function sameWhenStreamed(tool: Tool, { own }: Destination): Tool {
 }
 
 export function parseRequest(
-  { model, params }: ModelCall,
+  { model, params, takesToolChanges }: ModelCall,
   context: RequestContext,
 ): WritableRequest<ModelCall, Message, Tool> {
   const { modelId } = model
@@ -113,8 +116,9 @@ export function parseRequest(
     return [...blocks.slice(0, last), withMarker(dialect, joined, system.slice(last).findLast(({ ttl }) => ttl)?.ttl)]
   }
 
+  const toolChanges = takesToolChanges ? toolChangesFor(destination, params) : undefined
   return {
-    ...{ format: formatFor(dialect, route), provider, model: modelId, messages, ...facts },
+    ...{ format: { ...formatFor(dialect, route), toolChanges }, provider, model: modelId, messages, ...facts },
     tools: tools.filter((tool) => !deferred(tool)),
     deferredTools: tools.filter(deferred),
     system: own.map((message) => ({ text: message.content as string, ttl: markerOf(dialect, message) })),
@@ -129,7 +133,7 @@ export function parseRequest(
       const options: Holder = { providerOptions: destination.providerOptions(planned) }
       const changes = {
         prompt: head(planned.system).concat(planned.messages.map(withSortedKeys)),
-        tools: params.tools && [...planned.tools, ...planned.deferredTools],
+        tools: params.tools || planned.tools.length > 0 ? [...planned.tools, ...planned.deferredTools] : undefined,
         ...(dialect.name === "anthropic" ? withMarker(dialect, options, planned.automatic) : options),
       }
       return { model, params: { ...params, ...changes } as Params }

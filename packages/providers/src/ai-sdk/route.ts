@@ -47,13 +47,13 @@ const rules: Readonly<Record<Dialect["name"], Rules>> = {
     // show which it is from. With one, the provider always sends a beta, which Bedrock refuses.
     const isCurrent = !["v2", "v3"].includes(model.specificationVersion)
     const systemMessages = route.systemMessages && isCurrent && !model.provider.startsWith("bedrock")
-    const betas = new Set([...((own.anthropicBeta as string[] | undefined) ?? []), systemBeta])
+    const always = [...((own.anthropicBeta as string[] | undefined) ?? []), systemBeta]
     const accepts = { systemMessages, bindsThinking: route.bindsThinking }
     return {
       // Here parallel tool calls count as a position each, so the usual lookback holds on every platform.
       facts: { accepts, reach: undefined, automatic: markerOf(dialects.anthropic, params) },
       // The provider would add this beta with the first note, and the set of betas is part of what is cached.
-      added: () => (systemMessages ? { anthropicBeta: [...betas] } : {}),
+      added: ({ betas = [] }) => (systemMessages ? { anthropicBeta: [...new Set([...always, ...betas])] } : {}),
     }
   },
 
@@ -66,7 +66,7 @@ const rules: Readonly<Record<Dialect["name"], Rules>> = {
 
   bedrock: () => ({}),
 
-  openai({ model, own, route, context: { ttl } }) {
+  openai({ model, params, own, route, context: { ttl } }) {
     refuseServerHistory(own, ["previousResponseId", "conversation"])
     const asked = own.promptCacheOptions as CacheWishes["options"]
     const { lengthen, ...facts } = cachingOf(route, {
@@ -77,11 +77,14 @@ const rules: Readonly<Record<Dialect["name"], Rules>> = {
       ttl,
     })
     const needsKey = route.keyField === "prompt_cache_key" && own.promptCacheKey === undefined
+    const mode = params.toolChoice?.type ?? "auto"
     return {
       facts,
       added: (planned) => ({
         ...(needsKey && { promptCacheKey: routingKey(planned, route) }),
         ...(lengthen && { promptCacheOptions: { ...asked, ttl: "12h" } }),
+        ...(planned.allowedTools &&
+          mode !== "none" && { allowedTools: { toolNames: planned.allowedTools.map(({ name }) => name), mode } }),
       }),
     }
   },

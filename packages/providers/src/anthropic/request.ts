@@ -18,6 +18,7 @@ import {
   isDeferred,
   ttlOf,
 } from "./shape.ts"
+import { toolChangesFor } from "./tool-changes.ts"
 
 /** The fields of a Messages request that bear on caching. */
 export interface AnthropicRequest {
@@ -28,7 +29,11 @@ export interface AnthropicRequest {
   readonly system?: string | readonly AnthropicBlock[] | null
   readonly messages: readonly AnthropicMessage[]
   readonly cache_control?: CacheControl | null
-  readonly tool_choice?: { readonly type: string; readonly disable_parallel_tool_use?: boolean } | null
+  readonly tool_choice?: {
+    readonly type: string
+    readonly name?: string
+    readonly disable_parallel_tool_use?: boolean
+  } | null
   readonly thinking?: { readonly type: string; readonly budget_tokens?: number } | null
   readonly output_config?: { readonly effort?: unknown; readonly format?: unknown } | null
   readonly output_format?: unknown
@@ -134,11 +139,14 @@ export function parseRequest(
   const rules = rulesOf(route, model ?? "")
   // A repeat is spelled for the model that got the first request, so only a limit of the route's own may be stated.
   const isSpelledByModel = isRepeat && route.systemMessages === modelFor(model ?? "", context.models).systemMessages
+  // Without headers, betas can go only in the parameters, where just the SDK's beta endpoint takes them.
+  const canAddBetas = context.canSetHeaders || request.betas !== undefined
+  const takesToolChanges = canAddBetas && (route.toolChanges || (isSpelledByModel && !context.isPlain))
   return {
     ...rules,
     accepts: isSpelledByModel ? undefined : rules.accepts,
     refusesThinkingOf: isRepeat ? undefined : rules.refusesThinkingOf,
-    format: formatFor(route),
+    format: { ...formatFor(route), toolChanges: takesToolChanges ? toolChangesFor(route, request) : undefined },
     provider: "anthropic",
     model: model ?? "",
     tools: tools.filter((tool) => !isDeferred(tool)),
@@ -156,13 +164,18 @@ export function parseRequest(
     unservable: typeof model !== "string" ? incomplete : thread ? threaded : undefined,
     write: (planned) => ({
       ...request,
-      ...(request.tools && { tools: [...planned.tools, ...planned.deferredTools] }),
+      ...((request.tools || planned.tools.length > 0) && { tools: [...planned.tools, ...planned.deferredTools] }),
+      ...(request.betas && { betas: [...new Set([...request.betas, ...(planned.betas ?? [])])] }),
       system: planned.system.map(({ text, ttl }, index) =>
         withMarker({ ...system[index], type: "text", text: text.toWellFormed() }, ttl),
       ),
       messages: planned.messages.map(withSystemInBlocks),
       ...(planned.automatic && { cache_control: cacheControl(planned.automatic) }),
     }),
+    headers: ({ betas = [] }): Record<string, string> =>
+      betas.length > 0 && !request.betas
+        ? { "anthropic-beta": [...new Set([...(context.betas ?? []), ...betas])].join(",") }
+        : {},
   }
 }
 

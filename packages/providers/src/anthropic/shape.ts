@@ -19,6 +19,7 @@ export interface AnthropicBlock {
   readonly data?: unknown
   readonly input?: unknown
   readonly content?: unknown
+  readonly tool_changes?: readonly unknown[] | null
 }
 
 export interface AnthropicMessage {

@@ -17,17 +17,16 @@ import { gatewayFormat, leftOut } from "./gateway.ts"
 import { headWith, systemTexts } from "./head.ts"
 import { lifetimes } from "./response.ts"
 import { isInstruction, type OpenAIItem, type OpenAITool } from "./shape.ts"
+import { choiceOf, type ToolFields, toolChangesFor } from "./tool-changes.ts"
 
 /** `"compatible"` is a server that takes only the basics of OpenAI's API, such as Ollama or vLLM. */
 export type Server = "openai" | "openrouter" | "compatible"
 
 /** A request to Responses, which has `input`, or to Chat Completions, which has `messages`. */
-export interface OpenAIRequest {
+export interface OpenAIRequest extends ToolFields {
   readonly model?: string
   readonly instructions?: string | null
   readonly input?: string | readonly OpenAIItem[]
-  readonly messages?: readonly OpenAIItem[]
-  readonly tools?: readonly OpenAITool[] | null
   readonly previous_response_id?: string | null
   readonly conversation?: string | { readonly id: string } | null
   readonly cache_control?: CacheControl | null
@@ -106,8 +105,10 @@ export function parseRequest(
   const isGateway = route.needsMarkers || route.marker === "cache_control"
   const type = responses ? "input_text" : "text"
   const base = formatFor(route, { type, keepsStrings: platform !== "direct" && !isGateway })
-  const format = isGateway ? gatewayFormat(base, route, type) : base
   const items = itemsOf(params)
+  const format = isGateway
+    ? gatewayFormat(base, route, type)
+    : { ...base, toolChanges: toolChangesFor(route, params, items) }
   const own = { instructions, items: items.slice(0, countLeading(items, isInstruction)) }
   const messages = items.slice(own.items.length)
   const system = systemTexts(own)
@@ -138,7 +139,8 @@ export function parseRequest(
       return {
         ...params,
         ...(text && { instructions: text.toWellFormed() }),
-        ...(params.tools && { tools: [...planned.tools, ...planned.deferredTools] }),
+        ...((params.tools || planned.tools.length > 0) && { tools: [...planned.tools, ...planned.deferredTools] }),
+        ...(planned.allowedTools && { tool_choice: choiceOf(planned.allowedTools, params) }),
         [responses ? "input" : "messages"]: head.items.concat(planned.messages.filter((item) => item !== leftOut)),
         ...(!isCount && keyField && params[keyField] === undefined && { [keyField]: routingKey(planned, route) }),
         ...(!isCount && lengthen && { prompt_cache_options: { ...options, ttl: "12h" } }),

@@ -20,6 +20,7 @@ export interface OpenAIItem extends Markable {
   readonly id?: string | null
   readonly content?: string | readonly OpenAIPart[] | null
   readonly output?: unknown
+  readonly tools?: unknown
   readonly encrypted_content?: string | null
   readonly tool_calls?: ReadonlyArray<Markable & { readonly type?: string }> | null
   /** The names that compatible servers and gateways give to a reply's reasoning. */

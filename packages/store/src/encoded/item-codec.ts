@@ -22,7 +22,7 @@ const textOfTier = (blocks: readonly SentBlock[], { section }: Pick<Value, "sect
   blocks.find(({ tier }) => tier === section.tier)?.text
 
 export function packItem(item: LogItem): string {
-  if (item.type === "reply") return pack(item)
+  if (item.type === "reply" || item.type === "tools") return pack(item)
   if (item.type === "checkpoint") {
     return pack({ ...item, notes: item.notes?.map(withPlaces), passing: item.passing?.map(withPlaces) })
   }
@@ -54,7 +54,7 @@ export function restoreItem(
     return values && { ...note, values }
   }
 
-  if (item.type === "reply") return item
+  if (item.type === "reply" || item.type === "tools") return item
   if (item.type === "checkpoint") {
     const [notes, passing] = [item.notes, item.passing].map((list) => list && allOrNone(list.map(restoreNote)))
     if ((item.notes && !notes) || (item.passing && !passing)) return undefined

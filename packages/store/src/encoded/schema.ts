@@ -5,6 +5,7 @@ import {
   ReplyItemSchema,
   SentBlockSchema,
   ToldValueSchema,
+  ToolListItemSchema,
   ValueSchema,
 } from "@warmline/ledger"
 import * as Schema from "effect/Schema"
@@ -73,6 +74,7 @@ const StoredItem = Schema.Union([
     passing: notes,
   }),
   ReplyItemSchema,
+  ToolListItemSchema,
 ])
 export type StoredItem = typeof StoredItem.Type
 
