@@ -63,7 +63,12 @@ describe("the packed package", () => {
     expect(Object.keys(manifest.peerDependencies).filter(installed)).toEqual([])
   })
 
-  it("runs the demo", async () => expect(await inside("node_modules/.bin/warmline", "demo")).toMatch(demoHit))
+  it("runs the demo", async () => {
+    const output = await inside("node_modules/.bin/warmline", "demo")
+    expect(output).toMatch(demoHit)
+    expect(output).toMatch(/cache_read=[1-9].* tools=appended/)
+    expect(output).toMatch(/cache_read=[1-9].* notes=plan\(diff\)/)
+  })
 
   it("can be bundled with no SDK, and finds an old one from inside a bundle", { timeout: patience }, async () => {
     const cwd = join(scratch, "bundled")

@@ -1,10 +1,9 @@
 import type { Model } from "@warmline/models"
-import type { DigestedItem } from "@warmline/request"
+import type { DigestedItem, ToolChangeRules } from "@warmline/request"
 import type { Counts } from "./habits.ts"
-import type { SentBlock } from "./items.ts"
+import type { SentBlock, ToolListItem } from "./items.ts"
 import type { CacheState, TrimState } from "./planner-state.ts"
 import type { Present } from "./revoke.ts"
-import type { AppTools } from "./tools.ts"
 import type { Describe } from "./wording.ts"
 
 /** All that the ledger knows of a message. */
@@ -12,6 +11,22 @@ export type LedgerMessage = Pick<
   DigestedItem,
   "role" | "history" | "prefix" | "chars" | "thinking" | "compaction" | "noteSuffixes" | "isToolResult"
 >
+
+/** The tools that the app has given this request. */
+export interface AppTools {
+  /** The digest of the list. */
+  readonly digest: string
+  /** Set where the route takes changes. */
+  readonly changes?: ToolChanges | undefined
+}
+
+export interface ToolChanges extends ToolChangeRules {
+  /** The app's list, as it would be stored. */
+  readonly list: ToolListItem
+  readonly deferredNames: readonly string[]
+  /** The model will not answer this request, so a change can be left to the next. */
+  readonly canWait: boolean
+}
 
 /** A request, and what is known when it is about to leave. */
 export interface PlannerInput {

@@ -1,27 +1,10 @@
-import type { ToolChangeRules } from "@warmline/request"
 import type { Note, StoredTool, StoredToolChange, ToolListItem } from "./items.ts"
 import { listNotes, type NoteChain } from "./ledger.ts"
 import type { Position } from "./locate.ts"
-import { charsUpTo, type PlannerInput, worthwhileChars } from "./planner-input.ts"
+import { charsUpTo, type PlannerInput, type ToolChanges, worthwhileChars } from "./planner-input.ts"
 
 // Tools stand at the very start of a prompt, so a new list costs the whole cache and all bound thinking. Where the route
 // allows it, a conversation keeps its first list, and each change is a note in its chain like any other.
-
-/** The tools that the app has given this request. */
-export interface AppTools {
-  /** The digest of the list. */
-  readonly digest: string
-  /** Set where the route takes changes. */
-  readonly changes?: ToolChanges | undefined
-}
-
-export interface ToolChanges extends ToolChangeRules {
-  /** The app's list, as it would be stored. */
-  readonly list: ToolListItem
-  readonly deferredNames: readonly string[]
-  /** The model will not answer this request, so a change can be left to the next. */
-  readonly canWait: boolean
-}
 
 /** What takes the model from a conversation's first list and its notes to the app's tools. */
 export interface ToolUpdate {

@@ -110,6 +110,7 @@ function messages(facts: Facts): Partial<Route> {
   const isGateway = !["direct", "vertex", "bedrock"].includes(platform)
   // A gateway moves system messages to the top.
   const systemMessages = overrideFor(id, models)?.systemMessages ?? (model.systemMessages && !isGateway)
+  // Bedrock refuses betas model by model, and one for tools would be on every request that has tools.
   const takesBetas = systemMessages && platform !== "bedrock"
   return {
     // Other makers' servers use these markers too, or ignore them.

@@ -9,7 +9,7 @@ test.each([
   ["messages", "direct", "claude-opus-5-5", { toolChanges: taken, inlineTools: taken, turnScoped: taken }],
   ["messages", "direct", "claude-opus-4-8", { toolChanges: taken, inlineTools: undefined, bindsThinking: false }],
   ["messages", "direct", "claude-sonnet-5", { ...none, systemMessages: false, userAfterTool: true }],
-  ["messages", "bedrock", "us.anthropic.claude-opus-5-5-v1:0", { ...none, toolChanges: taken, lifetime: undefined }],
+  ["messages", "bedrock", "us.anthropic.claude-opus-5-5-v1:0", { ...none, systemMessages: true, lifetime: undefined }],
   ["messages", "openrouter", "anthropic/claude-opus-5.5", { ...none, systemMessages: false, slots: 4 }],
   ["messages", "direct", "kimi-k3", { checksSignatures: false, userAfterTool: false }],
   ["converse", "bedrock", "us.anthropic.claude-sonnet-4-20250514-v1:0", { slots: 4, lifetime: minutes(5) }],

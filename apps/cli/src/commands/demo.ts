@@ -2,6 +2,7 @@ import type { Report } from "@warmline/audit"
 import { table } from "@warmline/audit"
 import { costUsd, modelFor } from "@warmline/models"
 import type { Command } from "commander"
+import { editsModel, playEdits } from "../demo/edits.ts"
 import { appended, model, type Outcome, play, rebuilt } from "../demo/play.ts"
 
 function auditTable({ sections }: Report): string {
@@ -31,5 +32,7 @@ export function define(command: Command): void {
     const second = await play(appended, console.log)
     console.log(auditTable(second.report))
     console.log(`\nThe two bills (simulated)\n${billTable({ rebuilt: first, appended: second })}`)
+    console.log(`\nOn a simulated ${editsModel}, a change of tools and an edited file keep the cache too\n`)
+    await playEdits(console.log)
   })
 }
