@@ -46,7 +46,7 @@ export function createPrompt(store: Store): Registry<Context> {
   })
 
   // A new value of `mode` recomputes this, and the change reaches the model as a note: the old text may stay, since
-  // the tools enforce the mode. They are the same in both modes, as changing them would lose the whole cache.
+  // the tools enforce the mode.
   registry.register({
     name: "mode",
     layer: "instructions",

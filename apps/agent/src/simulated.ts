@@ -25,10 +25,9 @@ export function simulatedClient(conversation: Conversation, scriptFile: string |
   const simulator = createSimulator({
     log: false,
     now: () => replaying?.time ?? Date.now(),
-    reply(request) {
-      if (replaying) return undefined
-      conversation.simulated = { request, time: Date.now() }
-      return script.shift() ?? standIn(request)
+    reply: (request) => (replaying ? undefined : (script.shift() ?? standIn(request))),
+    onCall({ request, betas, time, error }) {
+      if (!replaying && error === null) conversation.simulated = { request: { ...request, betas }, time }
     },
   })
   if (replaying) simulator.send(replaying.request)
