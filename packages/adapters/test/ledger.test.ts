@@ -142,6 +142,8 @@ function createApp(driver, firstModel) {
       await scripted(reply, () => extend([ask(step)], step))
       world.compacted()
       app.last.cached = false
+      // On OpenAI, changes of tools that the summary has ended are no longer sent.
+      if (app.retooled && app.last.api === "responses") app.last = undefined
       if (step.n % 2) replace(app.history.slice(-1))
     },
     dropCompacted: () =>

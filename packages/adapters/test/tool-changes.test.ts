@@ -243,3 +243,21 @@ test.each([
   expect(call.toolChange).toBe(toolChange)
   expect(call.params.tool_choice).toEqual(choice && expect.objectContaining(choice))
 })
+
+test("on Responses, a change is told again after a compaction, and not before it", async () => {
+  const { session } = createChat()
+  const input = []
+  const send = async (names, output) => {
+    input.push({ role: "user", content: "Go on." })
+    const tools = names.map((name) => ({ type: "function", name, parameters: schema }))
+    const call = await openai.prepare(session, {}, { model: "gpt-5.6-sol", tools, input })
+    await call.settle({ output, usage: { input_tokens: 9, output_tokens: 1 } })
+    input.push(...output)
+    return call.params.input.flatMap(({ type }) => (/compaction|tools/.test(type) ? [type] : []))
+  }
+  const thinking = (id) => ({ type: "reasoning", id })
+  await send(["read"], [thinking("1")])
+  const summary = [{ type: "compaction", encrypted_content: "x" }, thinking("2")]
+  expect(await send(["read", "edit"], summary)).toEqual(["additional_tools"])
+  expect(await send(["read", "edit"], [])).toEqual(["compaction", "additional_tools"])
+})

@@ -17,7 +17,7 @@ import { gatewayFormat, leftOut } from "./gateway.ts"
 import { headWith, systemTexts } from "./head.ts"
 import { lifetimes } from "./response.ts"
 import { isInstruction, type OpenAIItem, type OpenAITool } from "./shape.ts"
-import { choiceOf, type ToolFields, toolChangesFor } from "./tool-changes.ts"
+import { choiceOf, type ToolFields, toolChangesFor, withoutCompactedChanges } from "./tool-changes.ts"
 
 /** `"compatible"` is a server that takes only the basics of OpenAI's API, such as Ollama or vLLM. */
 export type Server = "openai" | "openrouter" | "compatible"
@@ -136,12 +136,13 @@ export function parseRequest(
       const head = headWith(own, blocks, { route, format, type, form, isCompacted })
       const text = head.instructions ?? instructions
       const { keyField } = route
+      const history = withoutCompactedChanges(planned.messages, messages).filter((item) => item !== leftOut)
       return {
         ...params,
         ...(text && { instructions: text.toWellFormed() }),
         ...((params.tools || planned.tools.length > 0) && { tools: [...planned.tools, ...planned.deferredTools] }),
         ...(planned.allowedTools && { tool_choice: choiceOf(planned.allowedTools, params) }),
-        [responses ? "input" : "messages"]: head.items.concat(planned.messages.filter((item) => item !== leftOut)),
+        [responses ? "input" : "messages"]: head.items.concat(history),
         ...(!isCount && keyField && params[keyField] === undefined && { [keyField]: routingKey(planned, route) }),
         ...(!isCount && lengthen && { prompt_cache_options: { ...options, ttl: "12h" } }),
       }

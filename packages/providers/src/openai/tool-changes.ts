@@ -14,6 +14,7 @@ export interface ToolFields {
 type Format = ToolChangeFormat<OpenAIItem, OpenAITool>
 
 const isAppTool = ({ type }: OpenAITool): boolean => type === "function" || type === "custom"
+const changesTools = ({ type, tools }: OpenAIItem): boolean => Boolean(tools) && type !== "mcp_list_tools"
 const reference = (name: string): object => ({ type: "function", name })
 
 const asUpdate: Format["message"] = ({ define, restore, remove }) => {
@@ -30,7 +31,7 @@ export function toolChangesFor(route: Route, params: ToolFields, items: readonly
   const { tool_choice: choice, context_management: compacts, truncation } = params
   const common = {
     betas: [],
-    needsOwnList: isFields(choice) || items.some(({ type, tools }) => tools && type !== "mcp_list_tools"),
+    needsOwnList: isFields(choice) || items.some(changesTools),
     canChange: ({ type }: OpenAITool) => type === "function",
   }
   // An update is refused beside another, and wherever the server may shorten the history by itself.
@@ -47,6 +48,16 @@ export function toolChangesFor(route: Route, params: ToolFields, items: readonly
     defines: route.inlineTools && truncation !== "auto" ? "new" : undefined,
     message: ({ define }) => ({ type: "additional_tools", role: "developer", tools: define }),
   }
+}
+
+/** A compaction item ends the changes before it, which are then told again. So warmline's earlier ones are left out. */
+export function withoutCompactedChanges(
+  items: readonly OpenAIItem[],
+  own: readonly OpenAIItem[],
+): readonly OpenAIItem[] {
+  const end = items.findLastIndex(({ type }) => type === "compaction")
+  if (end < 0 || own.some(changesTools)) return items
+  return items.filter((item, index) => index > end || !changesTools(item))
 }
 
 /** The `tool_choice` that leaves the model only these tools. */

@@ -102,9 +102,12 @@ export const sessionCases: Cases = {
     const note = { at: 1, role: "user", text: awkward, values: [entry("x", "noted")] } as const
     const cache = { at: 1, model: "m", prefix: "p", ttl: "1h" } as const
     const digests = { conversation: "v", history: "h", baseline: "b", parent: "p", frame: "f", noted: "n" }
+    const tools = [{ name: "read", digest: "d", json: JSON.stringify({ description: awkward }) }]
+    const change = { ...note, values: [], tools: { leadsTo: "d", define: tools, restore: [], remove: ["edit"] } }
     const items: LogItem[] = [
       baseline(entry("own", awkward), entry("shared", "for all", "global"), entry("empty", null)),
-      { type: "checkpoint", id: "c", ...digests, notes: [note], thinkingFrom: 2, cache },
+      { type: "tools", id: "t", digest: "d", spelling: "s", betas: ["b"], tools },
+      { type: "checkpoint", id: "c", ...digests, tools: "t", notes: [note, change], thinkingFrom: 2, cache },
       reply("1"),
     ]
     const { incarnationId } = await write(a, namespace, "s/", memo(entry("own", awkward)))
