@@ -56,25 +56,30 @@ const make = Effect.gen(function* () {
     const { read, plan, now } = planned
     const { declared, shareFor } = need.section
     const { epoch } = plan.invalidations
-    const isAdopting = read !== undefined && mayAdopt(need)
-    const adopted = isAdopting && sharedValues.cached(need, epoch, now)
+    const adopted = read && mayAdopt(need) && sharedValues.cached(need, epoch, now)
     if (adopted) return Effect.succeed({ entry: adopted })
 
-    // A turn that starts after a reset or an invalidation has another key, so it never joins an older compute.
-    const valueKey = sharedKey(need)
-    const key = `${epoch} ${need.resetCount} ${need.invalidationSeq} ${valueKey}`
-    const work = () => computeEntry(request, planned, need, mayAdopt(need) ? valueKey : undefined)
-    if (isAdopting) {
+    const { name, reason, maxAge = Infinity } = declared
+    const valueKey = mayAdopt(need) ? sharedKey(need) : undefined
+    const work = () => computeEntry(request, planned, need, valueKey)
+    // A turn that starts after a reset or an invalidation has other terms, so it never joins an older compute.
+    const terms = [
+      need.section,
+      need.inputsDigest,
+      epoch,
+      need.resetCount,
+      need.invalidationSeq,
+      reason && request.turnId,
+    ]
+    if (read && valueKey !== undefined) {
       // A turn inside this very compute would wait for itself if it joined.
       const joinableFor = isComputingShared(namespace, valueKey) ? 0 : shareFor
-      return join(key, now, joinableFor, () =>
+      return join({ scope: valueKey, name, terms }, now, joinableFor, () =>
         sharedValues.adoptOrShare(need, epoch, Effect.suspend(work), read.beganEpoch),
       )
     }
-    const isVolatile = declared.reason !== undefined
-    const isOwn = !read || (isVolatile && request.turnId === undefined)
-    const keyInSession = `${read?.state.incarnationId} ${key}${isVolatile ? `\n${request.turnId}` : ""}`
-    return join(keyInSession, now, isOwn ? 0 : (declared.maxAge ?? Infinity), work)
+    const isOwn = !read || (reason !== undefined && request.turnId === undefined)
+    return join({ scope: read?.state.incarnationId ?? "", name, terms }, now, isOwn ? 0 : maxAge, work)
   }
 
   const gather = (join: Join<Obtained, ComputeError>, request: TurnRequest, planned: Planned): ReturnType<Gather> =>
@@ -86,8 +91,11 @@ const make = Effect.gen(function* () {
         ),
       )
       // Waiting side by side lets the first failure end the turn. It takes a fiber for each, so it is done only if need be.
-      const outcomes = waits.every(Exit.isExit) ? Effect.all(waits) : Effect.all(waits, { concurrency: "unbounded" })
-      return Effect.map(outcomes, (all) => sortOutcomes(needs, all, planned.read === undefined))
+      const areDone = waits.every((wait) => Exit.isExit(wait) && Exit.isSuccess(wait))
+      const outcomes = areDone
+        ? Effect.succeed(waits.map((wait) => (wait as Exit.Success<Obtained | ComputeError>).value))
+        : Effect.all(waits, { concurrency: "unbounded" })
+      return Effect.mapEager(outcomes, (all) => sortOutcomes(needs, all, planned.read === undefined))
     })
 
   return {

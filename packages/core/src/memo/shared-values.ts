@@ -1,4 +1,5 @@
 import type { ComputeError, StoreError } from "@warmline/errors"
+import type { Declared } from "@warmline/ledger"
 import { type Entry, type SharedEntry, sharedWeight } from "@warmline/store"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -23,11 +24,18 @@ export function mayAdopt({ section, resetCount }: Need): boolean {
   return section.declared.tier !== "session" && resetCount === 0
 }
 
+/** The keys of sections without `uses`, which every new session looks up. Each lasts as long as its declaration. */
+const globalKeys = new WeakMap<Declared, string>()
+
 /** Equal for the needs that one value can meet, in any session and on any worker. */
 export function sharedKey({ section: { declared }, inputsDigest }: Need): string {
+  const known = globalKeys.get(declared)
+  if (known) return known
   // A section that was registered again may have another compute under the same settings.
   const revision = declared.replaces === undefined ? 0 : declared.revision
-  return `${declarationId(declared)}.${revision}.${inputsDigest}.${declared.name}`
+  const key = `${declarationId(declared)}.${revision}.${inputsDigest}.${declared.name}`
+  if (!declared.uses) globalKeys.set(declared, key)
+  return key
 }
 
 const make = Effect.gen(function* () {

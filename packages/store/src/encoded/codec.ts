@@ -48,8 +48,9 @@ export function hasSharedText(value: StoredValue): boolean {
   return value.digest !== "" && !isPrivate(value)
 }
 
-export function toStoredEntry({ text: _, ...entry }: Entry): StoredEntry {
-  return renameKeys(entry, entryKeys.toStored)
+/** Renames by hand what `entryKeys` lists, since `renameKeys` took a tenth of a new session's turn. */
+export function toStoredEntry({ text: _, inputsDigest, resetCount, ...entry }: Entry): StoredEntry {
+  return Object.assign(entry, { key: inputsDigest, tick: resetCount })
 }
 
 export function packMemo(memo: Memo): string {
