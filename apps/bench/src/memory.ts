@@ -10,16 +10,23 @@ function measure(script: string, ...args: Array<string | number>): Record<string
 }
 
 const rows: Array<Array<string | number>> = []
-for (const sections of [5, 30, 300]) {
-  for (const [kind, { sessions }] of Object.entries(turns)) {
-    if (sessions > 100 && sections !== 30) continue
-    const { join = 0, lruCache = 0, promiseApi = 0, effectApi = 0 } = measure("turns", sections, kind)
+// The first is the typical case, and the one that the targets are for.
+for (const [sections, sessions] of [
+  [30, 5_000],
+  [30, 100],
+  [30, 20_000],
+  [5, 5_000],
+  [300, 100],
+] as const) {
+  for (const kind of Object.keys(turns)) {
+    const { join = 0, lruCache = 0, promiseApi = 0, effectApi = 0 } = measure("turns", sections, kind, sessions)
     const leads = [promiseApi, effectApi].map((own) => `${figure(lruCache / own)}×`)
-    rows.push([String(sections), kind, join, lruCache, promiseApi, effectApi, ...leads])
+    rows.push([String(sections), String(sessions), kind, join, lruCache, promiseApi, effectApi, ...leads])
   }
 }
 const head = [
   "Sections",
+  "Sessions",
   "Turn",
   "Join alone",
   "lru-cache",
@@ -28,7 +35,11 @@ const head = [
   "Promise's lead",
   "Effect's lead",
 ]
-printTable("Memory store: microseconds for a turn", head, rows)
+printTable(
+  "Memory store: microseconds for a turn (targets at 30 sections and 5,000 sessions: 2×, 2×, 1×, 1×)",
+  head,
+  rows,
+)
 
 printTable(
   "Memory store: three turns in each session, four fifths of the sections shared",

@@ -11,27 +11,19 @@ function rotation(sessions: number): () => string {
 
 const nextTurn = (contender: Contender, user: string): unknown => contender.turn(user)
 
-export const turns: Record<
-  string,
-  { volatile: number; sessions: number; step(contender: Contender, user: string): unknown }
-> = {
-  warm: { volatile: 0, sessions: 100, step: nextTurn },
-  "warm, 5,000 sessions": { volatile: 0, sessions: 5_000, step: nextTurn },
-  "warm, 20,000 sessions": { volatile: 0, sessions: 20_000, step: nextTurn },
-  "2 volatile": { volatile: 2, sessions: 100, step: nextTurn },
-  "2 volatile, 5,000 sessions": { volatile: 2, sessions: 5_000, step: nextTurn },
-  "2 volatile, 20,000 sessions": { volatile: 2, sessions: 20_000, step: nextTurn },
-  cold: { volatile: 0, sessions: 1, step: (contender) => contender.turn(`new-${++fresh}`) },
+export const turns: Record<string, { volatile: number; step(contender: Contender, user: string): unknown }> = {
+  warm: { volatile: 0, step: nextTurn },
+  "2 volatile": { volatile: 2, step: nextTurn },
+  cold: { volatile: 0, step: (contender) => contender.turn(`new-${++fresh}`) },
   "just cleared": {
     volatile: 0,
-    sessions: 100,
     step: (contender, user) => contender.clear(user).then(() => contender.turn(user)),
   },
 }
 
 /** Median microseconds for a turn of this kind, for each contender. */
-async function timeTurns(sections: number, kind: string): Promise<Record<string, number>> {
-  const { volatile, sessions, step } = turns[kind] as (typeof turns)[string]
+async function timeTurns(sections: number, kind: string, sessions: number): Promise<Record<string, number>> {
+  const { volatile, step } = turns[kind] as (typeof turns)[string]
   const steps: Record<string, Step> = {}
   for (const [name, make] of Object.entries({ join, lruCache, promiseApi, effectApi })) {
     const contender = make({ sections, volatile })
@@ -42,4 +34,7 @@ async function timeTurns(sections: number, kind: string): Promise<Record<string,
   return race(steps, { millis: 100, rounds: 11 })
 }
 
-if (import.meta.main) console.log(JSON.stringify(await timeTurns(Number(process.argv[2]), String(process.argv[3]))))
+if (import.meta.main) {
+  const [sections, kind = "", sessions] = process.argv.slice(2)
+  console.log(JSON.stringify(await timeTurns(Number(sections), kind, Number(sessions))))
+}

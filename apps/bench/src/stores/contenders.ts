@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto"
+import { hash, randomBytes } from "node:crypto"
 import type { RedisServer } from "@warmline/test-support/redis-server"
 import type { Redis } from "ioredis"
 import { buildPrompt, createRegistry, type Registry, type Store } from "warmline"
@@ -10,9 +10,11 @@ export interface Section {
   compute(session: string): string
 }
 
-/** One way to keep a session's sections. `turn` gives the whole prompt. */
+type Prompt = { readonly text: string; readonly fingerprint: string }
+
+/** One way to keep a session's sections. `turn` gives the whole prompt and a fingerprint of it. */
 export interface Contender {
-  turn(session: string): Promise<string>
+  turn(session: string): Promise<Prompt>
   clear(session: string): Promise<unknown>
   flush?(): Promise<unknown>
   close(): Promise<unknown> | undefined
@@ -47,11 +49,16 @@ export function registryFor(sections: readonly Section[], store: Store): Registr
 export function warmline(sections: readonly Section[], store: Store): Contender {
   const registry = registryFor(sections, store)
   return {
-    turn: async (user) => buildPrompt(await registry.session(user).resolve({ user })).text,
+    turn: async (user) => buildPrompt(await registry.session(user).resolve({ user })),
     clear: (user) => registry.session(user).clear(),
     flush: () => registry.flush(),
     close: () => registry.close(),
   }
+}
+
+function promptOf(texts: readonly unknown[]): Prompt {
+  const text = texts.join("\n\n")
+  return { text, fingerprint: hash("sha256", text) }
 }
 
 /** Fills the gaps in what a cache held, and says which values to store. */
@@ -64,7 +71,7 @@ function fill(sections: readonly Section[], session: string, held: (section: Sec
     if (section.kind !== "volatile") missing.push([section.name, text])
     return text
   })
-  return { prompt: texts.join("\n\n"), missing }
+  return { prompt: promptOf(texts), missing }
 }
 
 /** One hash for each session, and one HGETALL for each turn. */
@@ -111,14 +118,14 @@ export async function bentocache(
   const { memoryDriver } = await peer("bentocache/drivers/memory")
   const connection = { host: "127.0.0.1", port: server.port }
   const store = bentostore({ prefix: local ? "tiers" : "bento" }).useL2Layer(redisDriver({ connection }))
-  if (local) store.useL1Layer(memoryDriver({ maxItems: 100_000 })).useBus(redisBusDriver({ connection }))
+  if (local) store.useL1Layer(memoryDriver({ maxItems: 200_000 })).useBus(redisBusDriver({ connection }))
   const cache = new BentoCache({ default: "main", stores: { main: store }, ttl: week })
   const get = (session: string, { name, kind, compute }: Section): unknown =>
     kind === "volatile"
       ? compute(session)
       : cache.getOrSet({ key: `${session}:${name}`, factory: () => compute(session) })
   return {
-    turn: async (session) => (await Promise.all(sections.map((section) => get(session, section)))).join("\n\n"),
+    turn: async (session) => promptOf(await Promise.all(sections.map((section) => get(session, section)))),
     clear: (session) => cache.deleteMany({ keys: sections.map(({ name }) => `${session}:${name}`) }),
     close: () => cache.disconnectAll(),
   }

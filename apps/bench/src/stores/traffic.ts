@@ -97,11 +97,7 @@ export async function printTraffic(server: RedisServer): Promise<void> {
     "At turn 1,000",
     "Growth",
   ]
-  printTable(
-    "A call through an adapter, audit included (targets: 2 round trips with nothing changed, growth under 2×)",
-    head,
-    rows,
-  )
+  printTable("A call through an adapter, audit included (target: growth under 2×)", head, rows)
 }
 
 export async function printMemory(server: RedisServer): Promise<void> {
