@@ -28,7 +28,7 @@ const loaders = {
 }
 
 const withoutMarkers = (value) => JSON.stringify(value, (key, inner) => (key === "cache_control" ? undefined : inner))
-const cases = Object.keys(loaders).map((name) => [name, 1])
+const cases = Object.keys(loaders).flatMap((name) => [1, 2].map((version) => [name, version]))
 
 test.each(cases)("a conversation that %s stored in format %i goes on where it was", async (name, version) => {
   const fixture = JSON.parse(readFileSync(fileOf(`${name}-${version}.json`), "utf8"))
