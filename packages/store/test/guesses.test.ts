@@ -75,6 +75,16 @@ describe.each([
     expect(source.time).toBe(6)
   })
 
+  test("a guess is refused after another worker's call in another conversation", async () => {
+    const { a, b } = setUp(server)
+    await a.say()
+    const params = { model: "claude-opus-5-6", max_tokens: 10, messages: [{ role: "user", content: "A title?" }] }
+    await prepare(b.registry.session("chat"), { tenant: "acme" }, params)
+    const save = vi.spyOn(a.store, "save")
+    expect(await a.say()).toMatchObject({ notes: ["clock"], isWarm: true })
+    expect(save.mock.settledResults.map(({ value }) => value !== undefined)).toEqual([false, true, true])
+  })
+
   test.each(["clear", "end"])("text from before another worker's %s is neither sent nor stored", async (event) => {
     const { source, a, b } = setUp(server)
     await a.say()

@@ -22,7 +22,7 @@ import { pricesLoaded } from "../telemetry/prices-loaded.ts"
 import { CallState } from "./call-state.ts"
 import type { ComposedCall } from "./compose.ts"
 import { changeDescriber } from "./describe-change.ts"
-import { canDraftEarly, type Drafted, draftCall } from "./draft.ts"
+import { canDraftEarly, type Drafted, draftCall, hasGoneOnElsewhere } from "./draft.ts"
 import { Habits } from "./habits.ts"
 import { Journals } from "./journal.ts"
 import { KeepAlives } from "./keep-alive.ts"
@@ -105,11 +105,11 @@ const make = Effect.gen(function* () {
     })
 
     let early: Drafted<Request, Message, Tool> | undefined
-    const draftEarly: Draft = (turn) =>
+    const draftEarly: Draft = (turn, isGuess) =>
       Effect.match(shape(turn), {
         onFailure: () => undefined,
         onSuccess: (inputs) => {
-          early = canDraftEarly(inputs) ? draftCall(inputs) : undefined
+          early = canDraftEarly(inputs) && !(isGuess && hasGoneOnElsewhere(inputs)) ? draftCall(inputs) : undefined
           return early?.composed.items
         },
       })

@@ -38,3 +38,10 @@ export function canDraftEarly<Message, Tool>({ ledger, digests }: CallInputs<Mes
     history.some(({ thinking }, at) => thinking && at > 0 && ledger.at(history[at - 1]?.history ?? "").length === 0)
   return ledger.unwritten.length === 0 && !hasMoved
 }
+
+/** Whether the history has several replies after the ledger's latest request. A guess would then most likely be refused. */
+export function hasGoneOnElsewhere<Message, Tool>({ ledger, digests }: CallInputs<Message, Tool>): boolean {
+  const last = digests.messages.findLastIndex(({ history }) => history === ledger.newest?.item.history)
+  const later = last < 0 ? [] : digests.messages.slice(last + 1)
+  return later.filter(({ role }, at) => role === "assistant" && later[at - 1]?.role !== "assistant").length > 1
+}

@@ -60,7 +60,7 @@ const make = Effect.gen(function* () {
     if (!gathered || gathered.errors.length > 0) return { planned: yield* readStore }
     const memo = afterTurn(plan, gathered, request, namespace.name)?.memo
     const turn = { ...turnOf(guessed, gathered.served, gathered.errors), ...(memo && { memo, wrote: true }) }
-    const items = yield* draft(turn)
+    const items = yield* draft(turn, true)
     if (!items) return { planned: yield* readStore }
 
     // If the store refuses this write, the turn makes another, and reports the error of that one.

@@ -27,8 +27,9 @@ export interface Turn {
 /**
  * Gives the log items of the call that a turn would lead to, so that they can be stored in the same round trip as its
  * memo. The turn may yet come out otherwise, so a draft must leave no trace. It may decline, by giving undefined.
+ * `isGuess` says that the store has not been read yet.
  */
-export type Draft = (turn: Turn) => Effect.Effect<readonly LogItem[] | undefined>
+export type Draft = (turn: Turn, isGuess: boolean) => Effect.Effect<readonly LogItem[] | undefined>
 
 export function turnOf({ read, plan, now }: PlannedTurn, added: Turn["added"], errors: Turn["errors"]): Turn {
   return { plan, added, errors, now, cached: read.cached, memo: plan.memo, wrote: false }

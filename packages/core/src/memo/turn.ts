@@ -69,7 +69,7 @@ const make = Effect.gen(function* () {
       const { memo } = update
       const stored = { ...turn, memo, wrote: true }
       // A write with items is also lost to any other addition to the log, so only the first attempt has them.
-      const items = draft && attempt === 1 ? yield* draft(stored) : undefined
+      const items = draft && attempt === 1 ? yield* draft(stored, false) : undefined
       if (items) {
         const saved = yield* Effect.result(sessions.save(read, { memo, items }))
         if (saved._tag === "Failure") return { ...turn, errors: [...turn.errors, saved.failure], draft: "unsaved" }
