@@ -70,7 +70,9 @@ test.each(routes)(
           expect(call.request.tools).toEqual(before.request.tools)
           expect(receipt.rewriteCause).toBeUndefined()
           if (keeps === "any") expect(receipt.omitted.thinking).toBe(0)
-          if (!isRepeat) expect(call.usage.read).toBeGreaterThanOrEqual(before.usage.read + before.usage.written)
+          // Qwen's own template drops a loop's reasoning at the next question.
+          if (!isRepeat && !driver.strict)
+            expect(call.usage.read).toBeGreaterThanOrEqual(before.usage.read + before.usage.written)
         } else {
           expect(receipt).toMatchObject({ toolChange: "new-list", rewriteCause: "tools" })
           listed = tools
