@@ -14,3 +14,7 @@ publicHoistPattern:
 permissions:
   ai:
     skills: false
+  protobufjs:
+    build: false
+  workerd:
+    build: false
