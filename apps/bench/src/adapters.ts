@@ -1,15 +1,15 @@
 // What each adapter adds to a call in CPU time, as a multiple of one JSON.stringify of the request.
-// An argument picks the adapters whose names contain it.
+// An argument picks the adapters whose names contain it, and a second one leaves out histories of more bytes.
 import { createRegistry, memoryStore, type Registry, type Store } from "warmline"
 import { type Contender, contenders, reply } from "./adapters/contenders.ts"
 import { contents, grains, history, type Turn } from "./adapters/histories.ts"
 import { cpuMicros, interleave, printTable } from "./measure.ts"
 
 const sizes = [
-  { label: "10 KB", bytes: 10_000, rounds: 60 },
-  { label: "400 KB", bytes: 400_000, rounds: 15 },
-  { label: "4 MB", bytes: 4_000_000, rounds: 5 },
-]
+  { label: "10 KB", bytes: 10_000, rounds: 25 },
+  { label: "400 KB", bytes: 400_000, rounds: 9 },
+  { label: "4 MB", bytes: 4_000_000, rounds: 3 },
+].filter(({ bytes }) => bytes <= Number(process.argv[3] ?? Number.POSITIVE_INFINITY))
 
 function worker(store: Store): Registry<object> {
   const registry = createRegistry<object>({ name: "bench", store })

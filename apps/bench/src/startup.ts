@@ -32,7 +32,7 @@ function effectModules(file: URL, seen = new Set<string>()): string[] {
 
 function importing(names: readonly string[]): () => number {
   const list = [...new Set(names)].map((name) => `import "${name}";`).join("")
-  const program = `const start = performance.now(); await import(${JSON.stringify(join(cwd, "imports.mjs"))}); console.log(performance.now() - start)`
+  const program = `const start = process.cpuUsage(); await import(${JSON.stringify(join(cwd, "imports.mjs"))}); const { user, system } = process.cpuUsage(start); console.log((user + system) / 1000)`
   return () => {
     writeFileSync(join(cwd, "imports.mjs"), list)
     return Number(node(["--input-type=module", "-e", program], cwd).stdout)
@@ -57,10 +57,10 @@ async function timeImports(): Promise<void> {
   ]) {
     const name = `warmline${subpath}`
     const needed = effectModules(new URL(import.meta.resolve(name)))
-    const { effect, own } = await interleave({ effect: importing(needed), own: importing([name]) })
+    const { effect, own } = await interleave({ effect: importing(needed), own: importing([name]) }, 5)
     rows.push([`\`${name}\``, effect, own, own - effect])
   }
-  printTable("Import time, in milliseconds", ["Import", "The Effect modules it needs", "In all", "More"], rows)
+  printTable("Imports, in milliseconds of CPU time", ["Import", "The Effect modules it needs", "In all", "More"], rows)
 }
 
 async function timeCommands(): Promise<void> {

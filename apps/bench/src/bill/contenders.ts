@@ -114,7 +114,13 @@ export function pi(ttl?: Ttl): Contender {
         const update = { role: "system", content: "", sections: { changing: notes.get(item) } }
         return [{ role: "user", content: [textPart(item.text)] }, update]
       })
-      const first = { role: "system", content: global, sections: { group, ...(changing && { changing }) }, toolsAdded }
+      const first = {
+        role: "system",
+        content: global,
+        sections: { group, ...(changing && { changing }) },
+        toolsAdded,
+        timestamp: 0,
+      }
       return complete(target, { messages: [first, ...history] }, options).then(
         ({ errorMessage }: { errorMessage?: string }) => {
           if (errorMessage) throw new Error(errorMessage)

@@ -42,5 +42,14 @@ export async function inputBill(
     mock.timers.reset()
   }
   if (simulator.totals.errors > 0) throw new Error("The simulator refused a request.")
+  const { uncached, written, read } = simulator.totals.usage
+  const owed = steps.flatMap(({ global, group, history }) => [
+    tokens({ text: global + group }),
+    ...history.map((item) => item.tokens),
+  ])
+  // Labels are rounded to whole tokens.
+  if (uncached + written + read < 0.99 * owed.reduce((sum, count) => sum + count, 0)) {
+    throw new Error("The contender left out some of the text.")
+  }
   return costUsd(modelFor(model), { ...simulator.totals.usage, output: 0 }) as number
 }
