@@ -42,12 +42,26 @@ export async function timeStep(step: Step, millis = 60, concurrency = 1): Promis
   return ((performance.now() - start) * 1000) / steps
 }
 
-/** Median microseconds per step for each contender, interleaved. */
+/** The same in CPU time, one step at a time, over about `millis` of it. */
+async function timeStepByCpu(step: Step, millis: number): Promise<number> {
+  let [micros, steps] = [0, 0]
+  for (let batch = 1; micros < millis * 1000; steps += batch, batch *= 2) {
+    micros += await cpuMicros(async () => {
+      for (let left = batch; left > 0; left--) await step()
+    })
+  }
+  return micros / steps
+}
+
+/** Median microseconds per step for each contender, interleaved. On a busy machine, set WARMLINE_BENCH_CLOCK=cpu. */
 export function race<Name extends string>(
   steps: Record<Name, Step>,
   { millis = 60, concurrency = 1, rounds = 7 } = {},
 ): Promise<Record<Name, number>> {
-  const timers = Object.entries<Step>(steps).map(([name, step]) => [name, () => timeStep(step, millis, concurrency)])
+  const byCpu = process.env.WARMLINE_BENCH_CLOCK === "cpu"
+  const time = (step: Step): Promise<number> =>
+    byCpu ? timeStepByCpu(step, millis) : timeStep(step, millis, concurrency)
+  const timers = Object.entries<Step>(steps).map(([name, step]) => [name, () => time(step)])
   return interleave<Name>(Object.fromEntries(timers), rounds)
 }
 
