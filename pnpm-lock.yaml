@@ -578,7 +578,11 @@ importers:
         specifier: ^6.4.0
         version: 6.4.0(@opentelemetry/api@1.10.0)
 
-  packages/test-support: {}
+  packages/test-support:
+    devDependencies:
+      warmline:
+        specifier: workspace:*
+        version: link:../..
 
   packages/testing:
     dependencies:

@@ -108,6 +108,15 @@ describe("keepAlive", () => {
     expect(simulator.calls).toHaveLength(1)
   })
 
+  test("renews less where conversations are seen not to come back", async () => {
+    const { say, simulator, registry, ctx, params } = setUp({ model: "claude-sonnet-4-6" })
+    for (let chat = 0; chat < 100; chat++)
+      await prepare(registry.session(`c${chat}`), ctx, params({ messages: [user("Hi")] }))
+    await say(big, {}, { keepAlive: true })
+    await minutes(30)
+    expect(renewals(simulator)).toBe(0)
+  })
+
   test("bridges a pause, and shows in the audit", async () => {
     const { say, session, simulator } = setUp()
     const first = await say(big, {}, { keepAlive: true })

@@ -24,7 +24,14 @@ export {
   ToolListItemSchema,
 } from "./items.ts"
 export { Ledger } from "./ledger.ts"
-export { chooseLifetimes, type LifetimeInputs, type Lifetimes, renewalMargin, type Sizes } from "./lifetimes.ts"
+export {
+  chanceOfReturn,
+  chooseLifetimes,
+  type LifetimeInputs,
+  type Lifetimes,
+  renewalMargin,
+  type Sizes,
+} from "./lifetimes.ts"
 export { lineDiff } from "./line-diff.ts"
 export { staysPlain } from "./locate.ts"
 export { markRequest } from "./mark.ts"

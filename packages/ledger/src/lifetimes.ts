@@ -102,6 +102,11 @@ function historyLifetime(counts: Counts, inputs: LifetimeInputs): Omit<Lifetimes
   return { ttl: previous && isWarm ? previous.ttl : chosen, period, learned }
 }
 
+/** The chance that a conversation which has been idle for five minutes comes back soon, as a keep-alive should reckon it. */
+export function chanceOfReturn(counts: Counts, sizes: Sizes): number {
+  return Math.min(expected.agent, chanceOf(counts, sessionKind(sizes), expected.agent, 30))
+}
+
 /** Chooses each tier's lifetime, and says what this request adds to the counts. */
 export function chooseLifetimes(counts: Counts, inputs: LifetimeInputs): Lifetimes {
   if (inputs.isUnsteady) return { ttls: { global: "5m", group: "5m", session: "5m" } }

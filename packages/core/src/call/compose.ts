@@ -6,6 +6,7 @@ import {
   addCounts,
   type CacheState,
   type Counts,
+  chanceOfReturn,
   chooseLifetimes,
   type Decision,
   decide,
@@ -60,6 +61,7 @@ export interface ComposedCall {
   readonly decision: Decision
   readonly cache: CacheState
   readonly sizes: Sizes
+  readonly returnChance: number
   /** How many messages lost their thinking. */
   readonly omitted: number
   readonly draft: CallDraft
@@ -242,6 +244,7 @@ export function compose<Message, Tool>(
     planned: { ...planned, betas: list?.betas, allowedTools: tools.isRestricted ? given.request.tools : undefined },
     cache,
     sizes,
+    returnChance: chanceOfReturn(inputs.counts, sizes),
     draft,
     items,
     omitted: noted.omitted,

@@ -46,9 +46,9 @@ const make = Effect.gen(function* () {
   const { alive } = yield* CallState
 
   /** Whether the conversation's return is likely enough to pay for one more read. */
-  const pays = ({ cache, model, sizes }: RenewableCall, renewals: number): boolean => {
+  const pays = ({ cache, model, sizes, returnChance }: RenewableCall, renewals: number): boolean => {
     // The longer a pause has lasted, the less likely it is to end soon.
-    const chance = (cache.ttl === "5m" ? 0.3 : 0.1) / (renewals + 1)
+    const chance = (cache.ttl === "5m" ? returnChance : 0.1) / (renewals + 1)
     const saved = ((cache.ttl === "5m" ? model.write : model.writeLong) - model.read) * sizes.own
     return chance * saved > model.read * sizes.all
   }
