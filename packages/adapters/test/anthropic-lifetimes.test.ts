@@ -36,7 +36,7 @@ describe('ttl: "auto"', () => {
     const registry = { store: memoryStore() }
     const first = setUp({ registry })
     await learn(first, {}, 8)
-    await first.registry.close()
+    await first.registry.flush()
     expect(markersOf((await setUp({ registry }).say("Hi")).request).at(-1)).toBe("message 0 1h")
   })
 

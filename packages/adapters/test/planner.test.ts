@@ -82,7 +82,7 @@ describe("a large section", () => {
   })
 
   test("that is new on each turn passes after the last marker, and the receipt says when old text went", async () => {
-    const { say, state } = setUp()
+    const { say, state, session } = setUp()
     let call = null
     for (let turn = 0; turn < 6; turn++) {
       state.git = lines(120, `passage ${turn}`).join("\n")
@@ -92,6 +92,9 @@ describe("a large section", () => {
     expect(call.usage.written).toBeLessThan(50)
     expect(state.receipts.at(-1).deliveries).toEqual([{ section: "git", as: "passing" }])
     expect(state.receipts[1]).toMatchObject({ rewriteCause: "dead-text", rewritten: ["git"] })
+    const { breaks } = await session.audit()
+    expect(breaks[0]).toMatchObject({ section: "git", rewriteCause: "dead-text", expected: true })
+    expect(breaks.filter(({ expected }) => !expected)).toEqual([])
     expect(state.receipts.slice(3).filter(({ rewriteCause }) => rewriteCause)).toEqual([])
   })
 })

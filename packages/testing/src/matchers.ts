@@ -10,7 +10,7 @@ export interface MatcherResult {
 
 /** The matchers as `expect` offers them. */
 export interface WarmlineMatchers<R = void> {
-  /** For a simulator or an audit report: no request was refused, and only compaction or clear broke the cache. */
+  /** For a simulator or an audit report: no request was refused, and every break of the cache was an expected one. */
   toKeepCache(): R
   /** For a simulator or an audit report: the waste is less than this many dollars. */
   toWasteLessThan(usd: number): R

@@ -318,7 +318,7 @@ export class Auditor {
     app: AppBehaviour,
     labels: CallLabels,
   ): Break {
-    const expected = why.cause === "compaction"
+    const expected = why.cause === "compaction" || why.rewriteCause === "dead-text"
     const found = withoutUndefined({ ...why, ...where, expected, ...explain(why, app) })
     this.#breaks.push(found)
     if (expected) return found

@@ -82,7 +82,7 @@ export interface Break extends Reason {
   readonly model?: string | undefined
   /** The provider's own reason for the miss. */
   readonly diagnosis?: string | undefined
-  /** True for compaction and clear, which are no waste. */
+  /** True for compaction, clear and dropping dead text, which are no waste. */
   readonly expected: boolean
   readonly lostTokens: number | null
   /** What the call cost above a hit. A call with several causes has a break for each, and they share the figures. */
@@ -191,7 +191,7 @@ export interface Report {
   readonly costUsd: number | null
   /** The cost of the breaks that were not expected, of dead text and of unread writes. */
   readonly wasteUsd: number | null
-  /** The cost of compaction and clear. */
+  /** The cost of the expected breaks. */
   readonly expectedUsd: number | null
   /** The same three sums over the calls that have a price, and how many calls have none. Turns have none. */
   readonly priced: {

@@ -68,7 +68,7 @@ export interface Registry<Ctx = DefaultContext> {
   sections(): readonly SectionInfo[]
   /** Computes every section afresh. It reads and writes no store, and any failure is an error. */
   preview(...args: ContextAnd<Ctx, PreviewOptions>): Effect.Effect<Resolved, ComputeError | InvalidInputError>
-  /** Writes this worker's waiting audit records. */
+  /** Writes this worker's waiting audit records, and what it has learned of the traffic. */
   flush(): Effect.Effect<void, StoreError | ClosedError>
 }
 
@@ -133,6 +133,6 @@ export function registryOn<Ctx>(services: Services): Registry<Ctx> {
       const computes = sections.map((section) => Effect.suspend(() => startCompute(section, ctx, now, { namespace })))
       return layouts.resolved(none, yield* Effect.all(computes, { concurrency: "unbounded" }), none)
     }),
-    flush: () => lifecycle.whileOpen(auditLog.flush),
+    flush: () => lifecycle.whileOpen(Effect.andThen(services.habits.flush, auditLog.flush)),
   }
 }
