@@ -110,7 +110,9 @@ describe("the packed package", () => {
     const loaded = (await inside("node", "loads.js")).split("\n").filter((name) => /^[@\w]/.test(name))
     expect(loaded).toContain("effect/Effect")
     expect(
-      loaded.filter((name) => !/^(?:warmline|effect\/.*|lru-cache|node:(?!sqlite|child_process).*)$/.test(name)),
+      loaded.filter(
+        (name) => !/^(?:warmline|effect\/.*|lru-cache|diff\/lib\/.*|node:(?!sqlite|child_process).*)$/.test(name),
+      ),
     ).toEqual([])
   })
 

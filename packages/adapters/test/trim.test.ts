@@ -54,6 +54,18 @@ describe("maxTokens", () => {
     expect(Math.max(...simulator.calls.map(inputOf))).toBeLessThanOrEqual(6_500)
   })
 
+  test("holds when tools are removed and stay declared", async () => {
+    const large = tool("large", { description: "Does much. ".repeat(600) })
+    for (let removedAt = 8; removedAt < 16; removedAt++) {
+      const { say, simulator } = setUp()
+      for (let turn = 0; turn <= removedAt; turn++) {
+        const tools = turn < removedAt ? [tool("read"), large] : [tool("read")]
+        await say(`${turn} ${"A long question. ".repeat(100)}`, { tools }, { trim: { maxTokens: 9_000 } })
+      }
+      expect(Math.max(...simulator.calls.map(inputOf))).toBeLessThanOrEqual(9_000)
+    }
+  })
+
   test("a change that was told in a dropped turn still counts", async () => {
     const { say, state } = setUp()
     const ask = () => say("A long question. ".repeat(200), {}, { trim: { maxTokens: 6_000 } })

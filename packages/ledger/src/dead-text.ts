@@ -87,6 +87,7 @@ export function weighDeadText(
   const firstThinking = history.findIndex(({ thinking }, index) => thinking && index >= sentThinkingFrom)
   const safeLength = reasoningIsFragile && model.bindsThinking && firstThinking >= 0 ? firstThinking : Infinity
 
+  const write = previous?.item.cache.ttl === "1h" ? model.writeLong : model.write
   let best: Pick<DeadText, "cut" | "sections"> & { readonly gain: number } = { gain: 0, sections: [] }
   let total: Tally | undefined
   for (const [cut, tally] of talliesOf(baseline, listNotes(notes), changes, delivery)) {
@@ -99,8 +100,7 @@ export function weighDeadText(
       cachedLength === 0 ? 0 : Math.max(0, charsUpTo(history, cachedLength) - charsUpTo(history, kept)) + live
     if (rewritten > 0 && tally.dead < worthwhileChars) continue
     // Where nothing is cached, the dead text would be written again.
-    const gain =
-      tally.wasted * model.read + (cachedLength === 0 ? tally.dead : 0) - rewritten * (model.write - model.read)
+    const gain = tally.wasted * model.read + (cachedLength === 0 ? tally.dead : 0) - rewritten * (write - model.read)
     if (gain > best.gain) best = { gain, cut, sections: [...tally.sections] }
   }
 

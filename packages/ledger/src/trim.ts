@@ -16,6 +16,7 @@ export interface TrimInput {
   /** The size of all that is sent besides. */
   readonly otherChars: number
   readonly values: readonly CurrentValue[]
+  readonly tools: NonNullable<TrimState["tools"]>
   readonly maxTokens: number | undefined
   /** The results in the messages before this index may be cleared. */
   readonly clearableBefore: number
@@ -74,12 +75,19 @@ function newNoteChars(previous: Checkpoint | undefined, { values, maxTokens }: T
 }
 
 /** Results are cleared once reading them has cost as much as clearing them adds to this request's bill. */
-function clearingPays({ model }: TrimInput, paid: number, clearable: number, unclearedChars: number): boolean {
-  return paid >= (unclearedChars - clearable) * (model.write - model.read) - clearable * model.read
+function clearingPays(
+  { model }: TrimInput,
+  { ttl }: CacheState,
+  paid: number,
+  clearable: number,
+  unclearedChars: number,
+): boolean {
+  const write = ttl === "1h" ? model.writeLong : model.write
+  return paid >= (unclearedChars - clearable) * (write - model.read) - clearable * model.read
 }
 
 export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {
-  const { history, model, maxTokens, otherChars, sizeOf } = input
+  const { history, model, maxTokens, otherChars, tools, sizeOf } = input
   const previous = previousOf(ledger, history)
   const before = previous?.item.trim
   const tokens = previous?.reply?.inputTokens
@@ -102,11 +110,14 @@ export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {
   const clearable = chars - historyChars(input.clearableBefore)
   const uncleared = keptIndexes(history, start).reduce((sum, at) => sum + (at < clearedBefore ? 0 : charsAt(at, 0)), 0)
   let paid = (before?.paid ?? 0) + clearable * model.read
-  const noteChars = newNoteChars(previous, input)
+  // Tools that are removed or replaced may stay declared, beside the new ones.
+  const oldToolChars = before?.tools && before.tools.digest !== tools.digest ? before.tools.chars : 0
+  const noteChars = newNoteChars(previous, input) + oldToolChars
   const mustShrink = isOver(chars + noteChars, 1) && !(inReasoningLoop && model.bindsThinking)
   const mayClear = clearable > 0 && !(inReasoningLoop && input.reasoningIsFragile)
   const isWarm = previous !== undefined && input.isWarm(previous.item.cache)
-  if (!input.isRepeat && (mustShrink || (mayClear && (!isWarm || clearingPays(input, paid, clearable, uncleared))))) {
+  const pays = !isWarm || clearingPays(input, previous.item.cache, paid, clearable, uncleared)
+  if (!input.isRepeat && (mustShrink || (mayClear && pays))) {
     clearedBefore = input.clearableBefore
     paid = 0
   }
@@ -127,5 +138,14 @@ export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {
   const boundary = history[Math.max(start, clearedBefore - 1)]?.history ?? ""
   const isMoved = start !== (before?.start ?? 0) || clearedBefore !== (before?.clearedBefore ?? 0)
   const sent = otherChars + historyChars(clearedBefore)
-  return { boundary, start, clearedBefore, paid, counted, chars: sent, isMoved: (before && isMoved) || undefined }
+  return {
+    boundary,
+    start,
+    clearedBefore,
+    paid,
+    counted,
+    tools,
+    chars: sent,
+    isMoved: (before && isMoved) || undefined,
+  }
 }

@@ -71,10 +71,11 @@ export function trimRequest<Request, Message, Tool>(
       clearable: index < before && history[index]?.isToolResult ? chars - sizeOfContent(cleared(index)) : 0,
     }
   }
-  const frameChars = (digests.tools.at(-1)?.chars ?? 0) + (digests.system.at(-1)?.chars ?? 0)
+  const tools = { digest: digests.tools.at(-1)?.history ?? "", chars: digests.tools.at(-1)?.chars ?? 0 }
+  const frameChars = tools.chars + (digests.system.at(-1)?.chars ?? 0)
   const values = [...present.values.values()]
   const trim = chooseTrim(ledger, {
-    ...{ now, model, history, values },
+    ...{ now, model, history, values, tools },
     otherChars: values.reduce((sum, { text }) => sum + (text?.length ?? 0), frameChars),
     maxTokens: options.maxTokens,
     clearableBefore: before,
