@@ -81,7 +81,7 @@ function sharedLifetime(counts: Counts, tier: Tier, { idle, model, previous }: L
   return [ttl, tier === "group" && tier in idle && !previous && !isShared ? { "group shared": 1 } : {}]
 }
 
-/** A period counts for its own kind, such as `agent/new`, and for its family, from which a rare kind takes after. */
+/** A period counts for its own kind, such as `agent/new/11` by its start and size, and for its family, from which a rare kind takes after. */
 const withFamily = (period: string): string[] => [period.split("/")[0] as string, period]
 
 function historyLifetime(counts: Counts, inputs: LifetimeInputs): Omit<Lifetimes, "ttls"> & { readonly ttl: Ttl } {
@@ -93,9 +93,10 @@ function historyLifetime(counts: Counts, inputs: LifetimeInputs): Omit<Lifetimes
   const returned = addCounts(...(previous?.period && isPause(gap) ? withFamily(previous.period).map(hit) : []))
   const family = sessionKind(inputs.sizes)
   const start = isPause(gap) ? "paused" : previous ? "resumed" : inputs.hasEarlierCalls ? "changed" : "new"
-  const period = `${family}/${start}`
+  const size = Math.floor(Math.log(inputs.sizes.all) / Math.log(3))
+  const period = `${family}/${start}/${size}`
   const known = addCounts(counts, returned)
-  const chance = chanceOf(known, period, chanceOf(known, family, expected[family], 2), 10)
+  const chance = chanceOf(known, period, chanceOf(known, family, expected[family], 2), 5)
   const chosen = inputs.isKeptAlive && renewalsAreCheaper(model) ? "5m" : lifetimeFor(chance, model)
   const learned = addCounts(returned, ...withFamily(period).map((kind) => trial(counts, kind)))
   // Changing the lifetime of a cached history would write all of it again, so the choice waits until it is cold.

@@ -23,7 +23,7 @@ const first = {
   ...{ now: 0, model: modelFor("claude-sonnet-4-6"), sizes: { tools: 0, own: 500, all: 9_000 }, idle: {} },
   ...{ previous: undefined, isWarm: false, hasEarlierCalls: false, isUnsteady: false, isReused: true },
 }
-const returning = { "chat trials": 50, "chat hits": 45, "chat/new trials": 50, "chat/new hits": 45 }
+const returning = { "chat trials": 50, "chat hits": 45, "chat/new/8 trials": 50, "chat/new/8 hits": 45 }
 
 test.each([
   ["with no evidence", {}, {}, "5m"],
