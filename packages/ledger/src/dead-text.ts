@@ -1,4 +1,5 @@
 import { tiers } from "@warmline/layout"
+import { writePrice } from "@warmline/models"
 import type { Change } from "./changes.ts"
 import type { DeliveryInput } from "./delivery.ts"
 import type { BaselineItem, ToldValue } from "./items.ts"
@@ -87,7 +88,7 @@ export function weighDeadText(
   const firstThinking = history.findIndex(({ thinking }, index) => thinking && index >= sentThinkingFrom)
   const safeLength = reasoningIsFragile && model.bindsThinking && firstThinking >= 0 ? firstThinking : Infinity
 
-  const write = previous?.item.cache.ttl === "1h" ? model.writeLong : model.write
+  const write = writePrice(model, previous?.item.cache.ttl ?? "5m")
   let best: Pick<DeadText, "cut" | "sections"> & { readonly gain: number } = { gain: 0, sections: [] }
   let total: Tally | undefined
   for (const [cut, tally] of talliesOf(baseline, listNotes(notes), changes, delivery)) {

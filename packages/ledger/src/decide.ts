@@ -9,7 +9,7 @@ import { type Ledger, listNotes, type NoteChain, withNotes } from "./ledger.ts"
 import { locate, type Position } from "./locate.ts"
 import { type Segment, trailOf } from "./match.ts"
 import { expectedPaces, learnPaces, pacesOf } from "./paces.ts"
-import type { PlannerInput } from "./planner-input.ts"
+import { isQuestion, type PlannerInput } from "./planner-input.ts"
 import type { CacheState } from "./planner-state.ts"
 import { expectReuse, type Reuse } from "./reuse.ts"
 import { holdsRevoked } from "./revoke.ts"
@@ -179,7 +179,7 @@ export function decide(ledger: Ledger, input: PlannerInput): Decision {
     number,
     entry: { length: Math.max(0, cached - start), expires },
   })
-  const lastQuestion = history.findLastIndex(({ role, isToolResult }) => role === "user" && !isToolResult) + 1
+  const lastQuestion = history.findLastIndex(isQuestion) + 1
   const passAt = input.isPlain && lastQuestion > start ? lastQuestion : stableEnd
   const keptAt = keepAt ?? stableEnd
   const keptPlace = placeAt(keptAt, Math.min(carried.readLength, cachedLength, keptAt - 1))

@@ -1,8 +1,7 @@
 import type { ReplyItem } from "./items.ts"
 import { type Checkpoint, type Ledger, type NoteChain, withNotes } from "./ledger.ts"
 import { keyedEnd, original, presumedReplies, type Segment, segmentsOf, sharedStart } from "./match.ts"
-import type { LedgerMessage } from "./planner-input.ts"
-import { charsUpTo, type PlannerInput, worthwhileChars } from "./planner-input.ts"
+import { charsUpTo, isQuestion, type LedgerMessage, type PlannerInput, worthwhileChars } from "./planner-input.ts"
 import { holdsRevoked } from "./revoke.ts"
 
 /** Where a request stands among those that its session has sent. */
@@ -59,7 +58,7 @@ export function locate(ledger: Ledger, input: PlannerInput): Position {
     : editedFrom(ledger, input, last, end)
   const source = previous ?? last.compacted
   const latest = source && ledger.latestIn(source.item.conversation)
-  const turnStart = history.findLastIndex(({ role, isToolResult }) => role === "user" && !isToolResult)
+  const turnStart = history.findLastIndex(isQuestion)
   const inToolLoop = history.findLast(({ role }) => role === "user")?.isToolResult === true
   return {
     ...{ segments, start, end, stableEnd, previous, shared, source, latest, inToolLoop },

@@ -71,6 +71,11 @@ export interface PlannerInput {
   expiryOf(cache: CacheState): number
 }
 
+/** Whether a message begins a turn, as a tool's result does not. */
+export function isQuestion(message: LedgerMessage | undefined): boolean {
+  return message?.role === "user" && !message.isToolResult
+}
+
 /** The size of the first `length` messages. */
 export function charsUpTo(history: readonly LedgerMessage[], length: number): number {
   return history[length - 1]?.chars ?? 0

@@ -1,7 +1,7 @@
-import { estimateTokens, type Model } from "@warmline/models"
+import { estimateTokens, type Model, writePrice } from "@warmline/models"
 import { changesSince, sentBy } from "./changes.ts"
 import type { Checkpoint, Ledger } from "./ledger.ts"
-import type { LedgerMessage } from "./planner-input.ts"
+import { isQuestion, type LedgerMessage } from "./planner-input.ts"
 import type { CacheState, TrimState } from "./planner-state.ts"
 import type { CurrentValue } from "./revoke.ts"
 
@@ -32,8 +32,6 @@ export interface TrimInput {
 
 /** A count of new text is a guess until the provider has seen it, so it is guessed high. */
 const margin = 1.15
-
-const isQuestion = (message: LedgerMessage | undefined): boolean => message?.role === "user" && !message.isToolResult
 
 /** The indexes of the messages that are sent. A turn that is cut in its middle keeps its question. */
 export function keptIndexes(history: readonly LedgerMessage[], start: number): number[] {
@@ -82,8 +80,7 @@ function clearingPays(
   clearable: number,
   unclearedChars: number,
 ): boolean {
-  const write = ttl === "1h" ? model.writeLong : model.write
-  return paid >= (unclearedChars - clearable) * (write - model.read) - clearable * model.read
+  return paid >= (unclearedChars - clearable) * (writePrice(model, ttl) - model.read) - clearable * model.read
 }
 
 export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {

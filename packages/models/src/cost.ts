@@ -52,3 +52,11 @@ export function costUsd(model: Model, usage: Usage): number | null {
     writtenLong * model.writeLong
   return (input * price.input + usage.output * price.output) / 1e6
 }
+
+/** What writing a token to the cache for this long costs, as a multiple of the input price. */
+export function writePrice(
+  { write, writeLong }: { readonly write: number; readonly writeLong: number },
+  ttl: Ttl,
+): number {
+  return ttl === "1h" ? writeLong : write
+}

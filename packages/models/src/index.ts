@@ -1,5 +1,5 @@
 export { loadPrices } from "./catalog.ts"
-export { type Billing, costUsd, type ExtraPass, lookback, type Ttl, ttlMillis, type Usage } from "./cost.ts"
+export { type Billing, costUsd, type ExtraPass, lookback, type Ttl, ttlMillis, type Usage, writePrice } from "./cost.ts"
 export { baseModelId, lineageOf } from "./family.ts"
 export { isKnownModel, type ModelOverrides, modelFor } from "./model.ts"
 export { type Platform, platformOfModel, platformOfUrl } from "./platform.ts"

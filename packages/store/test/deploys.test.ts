@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto"
 import { setTimeout as sleep } from "node:timers/promises"
 import { startRedis } from "@warmline/test-support/redis-server"
-import { scratchFile } from "@warmline/test-support/scratch"
 import { counter, read } from "@warmline/test-support/sections"
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest"
-import { createRegistry, memoryStore } from "warmline"
+import { createRegistry } from "warmline"
 import { redisStore } from "warmline/redis"
-import { sqliteStore } from "warmline/sqlite"
+import { localPlaces } from "./places.ts"
 
 const [minute, hour] = [60_000, 3_600_000]
 let server = null
@@ -17,14 +16,7 @@ afterAll(() => server.stop())
 
 /** Each makes a place for sessions, and gives the function that connects a worker to it. */
 const places = {
-  memory() {
-    const store = memoryStore()
-    return () => store
-  },
-  SQLite() {
-    const path = scratchFile()
-    return () => sqliteStore(path)
-  },
+  ...localPlaces,
   Redis() {
     const client = server.client()
     return () => redisStore(client)

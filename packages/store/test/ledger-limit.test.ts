@@ -1,24 +1,16 @@
 import { startRedis } from "@warmline/test-support/redis-server"
-import { scratchFile } from "@warmline/test-support/scratch"
 import { afterAll, describe, expect, onTestFinished, test } from "vitest"
-import { createRegistry, memoryStore } from "warmline"
+import { createRegistry } from "warmline"
 import { prepare } from "warmline/anthropic"
 import { redisStore } from "warmline/redis"
-import { sqliteStore } from "warmline/sqlite"
 import { createSimulator } from "warmline/testing"
+import { localPlaces } from "./places.ts"
 
 const server = await startRedis()
 afterAll(() => server.stop())
 
 const places = {
-  memory() {
-    const store = memoryStore()
-    return () => store
-  },
-  SQLite() {
-    const file = scratchFile()
-    return () => sqliteStore(file)
-  },
+  ...localPlaces,
   Redis: () => () => redisStore(server.client()),
 }
 

@@ -2,7 +2,7 @@ import { type CallDraft, finishCall } from "@warmline/audit"
 import { type StoreError, toMillis } from "@warmline/errors"
 import { renewalMargin } from "@warmline/ledger"
 import type { Model } from "@warmline/models"
-import { ttlMillis } from "@warmline/models"
+import { ttlMillis, writePrice } from "@warmline/models"
 import type { Outcome } from "@warmline/request"
 import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
@@ -49,7 +49,7 @@ const make = Effect.gen(function* () {
   const pays = ({ cache, model, sizes, returnChance }: RenewableCall, renewals: number): boolean => {
     // The longer a pause has lasted, the less likely it is to end soon.
     const chance = (cache.ttl === "5m" ? returnChance : 0.1) / (renewals + 1)
-    const saved = ((cache.ttl === "5m" ? model.write : model.writeLong) - model.read) * sizes.own
+    const saved = (writePrice(model, cache.ttl) - model.read) * sizes.own
     return chance * saved > model.read * sizes.all
   }
 
