@@ -4,7 +4,7 @@ import { isKnownModel, type ModelOverrides, modelFor, overrideFor } from "./mode
 import type { Platform } from "./platform.ts"
 import type { Model } from "./table.ts"
 
-// What each route accepts. A route is a wire format, a platform and a model. docs/routes.md gives the sources.
+// What each route accepts. A route is a wire format, a platform and a model. docs/reference/routes.md gives the sources.
 
 /** Anthropic's Messages, OpenAI's Chat Completions and Responses, Bedrock's Converse, and Gemini's API. */
 export type Wire = "messages" | "chat" | "responses" | "converse" | "gemini"

@@ -3,7 +3,7 @@ import { announcedFor, maxInvalidations, maxRecords } from "../store.ts"
 
 // One script does everything. A call runs any number of steps, and each step touches its own declared key alone, so
 // steps can be merged on one server and sent apart on a cluster. (`texts` alone tries other keys, and does without
-// them if it is refused.) docs/stores.md lists the fields.
+// them if it is refused.) docs/reference/stored-formats.md lists the fields.
 // Three of them have other names in TypeScript: `life` is `incarnationId`, `stamp` is `etag`, and `pins` is
 // `sharedTextRefs`.
 
