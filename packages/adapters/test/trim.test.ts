@@ -1,8 +1,8 @@
 import * as fc from "fast-check"
-import { describe, expect, test } from "vitest"
+import { describe, expect, test, vi } from "vitest"
 import { memoryStore } from "warmline"
 import { createSimulator } from "warmline/testing"
-import { setUp, tool } from "./support/anthropic.ts"
+import { setUp, tool, user } from "./support/anthropic.ts"
 import { blocks, drivers } from "./support/drivers.ts"
 import { believed, createWorld } from "./support/world.ts"
 
@@ -52,6 +52,43 @@ describe("maxTokens", () => {
       await say(`${turn} ${"A long question. ".repeat(60)}`, {}, { trim: { maxTokens: 6_500 } })
     }
     expect(Math.max(...simulator.calls.map(inputOf))).toBeLessThanOrEqual(6_500)
+  })
+
+  test("holds when a section's own wording of a change is longer than the diff", async () => {
+    const describeChange = () => "Much has changed. ".repeat(400)
+    for (let changedAt = 8; changedAt < 16; changedAt++) {
+      const { say, simulator, registry } = setUp()
+      let line = "first"
+      const compute = () => `${"A line of the plan.\n".repeat(60)}${line}`
+      registry.register({ name: "plan", cacheBreak: "it is edited", compute, describeChange })
+      for (let turn = 0; turn <= changedAt; turn++) {
+        if (turn === changedAt) line = "second"
+        await say(`${turn} ${"A long question. ".repeat(100)}`, {}, { trim: { maxTokens: 8_000 } })
+      }
+      expect(Math.max(...simulator.calls.map(inputOf))).toBeLessThanOrEqual(8_000)
+    }
+  })
+
+  test("holds in a first request, whose sections' tags are longer than their texts", async () => {
+    const { say, simulator, registry, messages } = setUp()
+    for (let n = 0; n < 100; n++)
+      registry.register({ name: `a-section-with-a-long-name-${n}`, placement: "user", compute: () => "On." })
+    for (let turn = 0; turn < 8; turn++) {
+      messages.push(user(`${turn} ${"A long question. ".repeat(100)}`), { role: "assistant", content: "Yes." })
+    }
+    await say("And?", {}, { trim: { maxTokens: 6_000 } })
+    expect(inputOf(simulator.calls[0])).toBeLessThanOrEqual(6_000)
+  })
+
+  test("asks a section once for its wording of a change", async () => {
+    const { say, registry } = setUp()
+    const describeChange = vi.fn(() => "It has changed.")
+    let plan = "first"
+    registry.register({ name: "plan", cacheBreak: "it is edited", compute: () => plan, describeChange })
+    await say("Hi", {}, { trim: { maxTokens: 8_000 } })
+    plan = "second"
+    await say("And?", {}, { trim: { maxTokens: 8_000 } })
+    expect(describeChange).toHaveBeenCalledTimes(1)
   })
 
   test("holds when tools are removed and stay declared", async () => {

@@ -20,6 +20,23 @@ function moved(note: Note, by: number, summarised: Set<string>): Note {
   return { ...note, at: note.at - by, entry: undefined, values }
 }
 
+interface MovedTurn {
+  /** The index of its reply, and the digest of the history before that. */
+  readonly index: number
+  readonly key: string
+  readonly origin: Checkpoint
+}
+
+/** The replies whose request the ledger knows, but not under the start that a compaction block has given the history. */
+export function movedTurns(ledger: Ledger, history: readonly LedgerMessage[]): MovedTurn[] {
+  if (history[0]?.compaction === undefined) return []
+  return history.flatMap(({ thinking }, index) => {
+    const origin = thinking === undefined ? undefined : ledger.repliedWith(thinking)
+    const key = history[index - 1]?.history
+    return origin && key && ledger.at(key).length === 0 ? [{ index, key, origin }] : []
+  })
+}
+
 /**
  * Checkpoints for the turns that were made before the history's compaction block took the place of its start, as if
  * they had been made after it. There are none once the conversation has gone on from the block.
@@ -37,11 +54,8 @@ export function movedCheckpoints(
   const sections = new Set(summarised.flatMap(({ note }) => note.values.map(({ section }) => section.name)))
   const items: LogItem[] = []
   let chain: NoteChain | undefined
-  for (const [index, { thinking }] of history.entries()) {
-    const origin = thinking === undefined ? undefined : ledger.repliedWith(thinking)
-    const key = (history[index - 1] as LedgerMessage | undefined)?.history
-    if (!origin?.reply || !key || ledger.at(key).length > 0) continue
-    const { item } = origin
+  for (const { index, key, origin } of movedTurns(ledger, history)) {
+    const { item, reply } = origin
     const notes = allNotes(origin)
     const isSame =
       item.cache.length === index + shift &&
@@ -51,7 +65,7 @@ export function movedCheckpoints(
         notes.findLast(({ note }) => note.at <= replaced),
         systemMessages,
       ) === summary.item.noted
-    if (!isSame) continue
+    if (!isSame || !reply) continue
     const added = notes
       .slice(summarised.length + listNotes(chain).length)
       .map(({ note }) => moved(note, shift, sections))
@@ -71,7 +85,7 @@ export function movedCheckpoints(
       },
       cache: { ...item.cache, length: index, sentLength: index, stableLength: index, cachedLength: 0 },
     }
-    items.push(checkpoint, { ...origin.reply, id: `${id}/reply`, checkpoint: id })
+    items.push(checkpoint, { ...reply, id: `${id}/reply`, checkpoint: id })
   }
   return items
 }

@@ -1,5 +1,6 @@
 import type { DigestedItem, MessageFormat } from "@warmline/request"
-import type { Decision, PlacedNote } from "./decide.ts"
+import type { Decision } from "./decide.ts"
+import type { PlacedNote } from "./place-notes.ts"
 import { blocksIn } from "./tools.ts"
 
 /** The history as it is to be sent, before markers. The three lists run in step. */

@@ -1,7 +1,13 @@
 import type { ReplyItem } from "./items.ts"
 import { type Checkpoint, type Ledger, type NoteChain, withNotes } from "./ledger.ts"
 import { keyedEnd, original, presumedReplies, type Segment, segmentsOf, sharedStart } from "./match.ts"
-import { charsUpTo, isQuestion, type LedgerMessage, type PlannerInput, worthwhileChars } from "./planner-input.ts"
+import {
+  charsUpTo,
+  isInReasoningLoop,
+  type LedgerMessage,
+  type PlannerInput,
+  worthwhileChars,
+} from "./planner-input.ts"
 import { holdsRevoked } from "./revoke.ts"
 
 /** Where a request stands among those that its session has sent. */
@@ -58,13 +64,12 @@ export function locate(ledger: Ledger, input: PlannerInput): Position {
     : editedFrom(ledger, input, last, end)
   const source = previous ?? last.compacted
   const latest = source && ledger.latestIn(source.item.conversation)
-  const turnStart = history.findLastIndex(isQuestion)
   const inToolLoop = history.findLast(({ role }) => role === "user")?.isToolResult === true
   return {
     ...{ segments, start, end, stableEnd, previous, shared, source, latest, inToolLoop },
     isRepeat: repeated !== undefined,
     number: latest ? (latest.item.cache.number ?? 0) + 1 : 0,
-    holdsLoopReasoning: input.reasoningIsFragile && history.findLastIndex(({ thinking }) => thinking) > turnStart,
+    holdsLoopReasoning: input.reasoningIsFragile && isInReasoningLoop(history),
     presumed: input.model.bindsThinking ? presumedReplies(ledger, history, last) : [],
   }
 }

@@ -56,7 +56,7 @@ export interface PlannerInput {
   readonly refusesThinkingOf?: ((model: string) => boolean) | undefined
   /** The request is to have the plainest form. */
   readonly isPlain?: boolean | undefined
-  /** Where the `trim` option has cut the history. */
+  /** Where the `trim` option has cut the history. Its size does not yet count what the planner adds. */
   readonly trim?: TrimState | undefined
   /** The suffixes of note tags that the request names outside its history, as in a tool's description. */
   readonly noteSuffixes: readonly string[]
@@ -74,6 +74,11 @@ export interface PlannerInput {
 /** Whether a message begins a turn, as a tool's result does not. */
 export function isQuestion(message: LedgerMessage | undefined): boolean {
   return message?.role === "user" && !message.isToolResult
+}
+
+/** Whether the model has reasoned since the last question, and so is in the middle of a tool loop that builds on that. */
+export function isInReasoningLoop(history: readonly LedgerMessage[]): boolean {
+  return history.findLastIndex(({ thinking }) => thinking) > history.findLastIndex(isQuestion)
 }
 
 /** The size of the first `length` messages. */

@@ -69,7 +69,5 @@ export const TrimStateSchema = Schema.Struct({
   /** The size of this request, and the latest size for which the provider's count is known. */
   chars: Schema.Finite,
   counted: Schema.optional(Schema.Struct({ chars: Schema.Finite, tokens: Schema.Finite })),
-  /** The app's tools. */
-  tools: Schema.optional(Schema.Struct({ digest: Schema.String, chars: Schema.Finite })),
 })
 export type TrimState = typeof TrimStateSchema.Type

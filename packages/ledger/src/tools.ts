@@ -1,7 +1,7 @@
 import type { Note, StoredTool, StoredToolChange, ToolListItem } from "./items.ts"
 import { listNotes, type NoteChain } from "./ledger.ts"
 import type { Position } from "./locate.ts"
-import { charsUpTo, type PlannerInput, type ToolChanges, worthwhileChars } from "./planner-input.ts"
+import { type AppTools, charsUpTo, type PlannerInput, type ToolChanges, worthwhileChars } from "./planner-input.ts"
 
 // Tools stand at the very start of a prompt, so a new list costs the whole cache and all bound thinking. Where the route
 // allows it, a conversation keeps its first list, and each change is a note in its chain like any other.
@@ -53,6 +53,15 @@ function toolsAfter(list: ToolListItem, notes: NoteChain | undefined) {
     chars += charsOf(define) + note.text.length
   }
   return { declared, offered, chars }
+}
+
+/** How much more a list and its notes hold than the app's tools do. */
+export function surplusToolChars(
+  { changes }: AppTools,
+  list: ToolListItem | undefined,
+  notes: NoteChain | undefined,
+): number {
+  return list && changes ? toolsAfter(list, notes).chars - charsOf(changes.list.tools) : 0
 }
 
 /** Undefined if the request cannot offer exactly the app's tools while it keeps `list`, or would carry too much. */

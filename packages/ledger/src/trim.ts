@@ -1,22 +1,22 @@
 import { estimateTokens, type Model, writePrice } from "@warmline/models"
-import { changesSince, sentBy } from "./changes.ts"
 import type { Checkpoint, Ledger } from "./ledger.ts"
-import { isQuestion, type LedgerMessage } from "./planner-input.ts"
+import { isInReasoningLoop, isQuestion, type LedgerMessage } from "./planner-input.ts"
 import type { CacheState, TrimState } from "./planner-state.ts"
-import type { CurrentValue } from "./revoke.ts"
 
 // Where to cut a history that the app passes whole. Each cut breaks the cache, so a boundary stays put until moving it
-// is needed or pays. What is left then goes through the planner like any history that an app has edited.
+// is needed or pays. What is left then goes through the planner like any history that an app has edited. Only
+// then is the size of the request known, so `cutFurther` has the last word on `maxTokens`.
 
 export interface TrimInput {
   readonly now: number
   readonly model: Model
   /** The app's whole history. */
   readonly history: readonly LedgerMessage[]
-  /** The size of all that is sent besides. */
-  readonly otherChars: number
-  readonly values: readonly CurrentValue[]
-  readonly tools: NonNullable<TrimState["tools"]>
+  /** See `previousTrim`. */
+  readonly previous: Checkpoint | undefined
+  /** The size of the app's tools and system prompt, and of the sections' current texts. */
+  readonly frameChars: number
+  readonly sectionChars: number
   readonly maxTokens: number | undefined
   /** The results in the messages before this index may be cleared. */
   readonly clearableBefore: number
@@ -24,7 +24,7 @@ export interface TrimInput {
   readonly isRepeat: boolean
   /** See `PlannerInput.reasoningIsFragile`. */
   readonly reasoningIsFragile: boolean
-  /** The size of the message at this index, and how much less it is with its results cleared. */
+  /** The size of the message at this index, and how much less it is with its results cleared, if they may be. */
   sizeOf(index: number): { readonly chars: number; readonly clearable: number }
   /** Whether what an earlier request left is still in the cache that this one goes to. */
   isWarm(cache: CacheState): boolean
@@ -41,7 +41,7 @@ export function keptIndexes(history: readonly LedgerMessage[], start: number): n
 }
 
 /** The latest request that was trimmed at a boundary which this history has too. */
-function previousOf(ledger: Ledger, history: readonly LedgerMessage[]): Checkpoint | undefined {
+export function previousTrim(ledger: Ledger, history: readonly LedgerMessage[]): Checkpoint | undefined {
   for (let index = history.length - 1; index >= 0; index--) {
     const checkpoint = ledger.trimmedAt((history[index] as LedgerMessage).history)
     const { start = Infinity } = checkpoint?.item.trim ?? {}
@@ -66,10 +66,39 @@ function tokensOf(chars: number, counted: TrimState["counted"]): number {
   return counted.tokens + Math.max(added * perChar, estimateTokens(added)) * margin
 }
 
-/** The size of the notes that this request adds. Earlier ones are in the provider's count. */
-function newNoteChars(previous: Checkpoint | undefined, { values, maxTokens }: TrimInput): number {
-  if (!previous || maxTokens === undefined) return 0
-  return changesSince(sentBy(previous), values, () => undefined).reduce((sum, { wording }) => sum + wording.length, 0)
+function isOver({ maxTokens }: TrimInput, { counted }: TrimState, chars: number, share = 1): boolean {
+  return maxTokens !== undefined && tokensOf(chars, counted) > maxTokens * share
+}
+
+/** The sizes of the messages as they are sent. The provider ignores what stands before a compaction block. */
+function sizesIn({ history, sizeOf }: TrimInput): TrimInput["sizeOf"] {
+  const compacted = history.findLastIndex(({ compaction }) => compaction !== undefined)
+  return (index) => (index < compacted ? { chars: 0, clearable: 0 } : sizeOf(index))
+}
+
+interface Kept {
+  /** The size of the app's part of the request. */
+  readonly chars: number
+  /** The size of the messages after the cleared ones, and how much of that could be cleared. */
+  readonly uncleared: number
+  readonly clearable: number
+}
+
+function measureKept(input: TrimInput, start: number, clearedBefore: number): Kept {
+  const sizeOf = sizesIn(input)
+  const kept = { chars: input.frameChars, uncleared: 0, clearable: 0 }
+  for (const index of keptIndexes(input.history, start)) {
+    const { chars, clearable } = sizeOf(index)
+    kept.chars += index < clearedBefore ? chars - clearable : chars
+    if (index < clearedBefore) continue
+    kept.uncleared += chars
+    kept.clearable += clearable
+  }
+  return kept
+}
+
+function boundaryOf({ history }: TrimInput, start: number, clearedBefore: number): string {
+  return history[Math.max(start, clearedBefore - 1)]?.history ?? ""
 }
 
 /** Results are cleared once reading them has cost as much as clearing them adds to this request's bill. */
@@ -77,72 +106,83 @@ function clearingPays(
   { model }: TrimInput,
   { ttl }: CacheState,
   paid: number,
-  clearable: number,
-  unclearedChars: number,
+  { uncleared, clearable }: Kept,
 ): boolean {
-  return paid >= (unclearedChars - clearable) * (writePrice(model, ttl) - model.read) - clearable * model.read
+  return paid >= (uncleared - clearable) * (writePrice(model, ttl) - model.read) - clearable * model.read
 }
 
-export function chooseTrim(ledger: Ledger, input: TrimInput): TrimState {
-  const { history, model, maxTokens, otherChars, tools, sizeOf } = input
-  const previous = previousOf(ledger, history)
+/** Keeps the boundary of the previous request, and clears more results if that pays. */
+function carryOn(input: TrimInput): TrimState {
+  const { previous } = input
   const before = previous?.item.trim
   const tokens = previous?.reply?.inputTokens
-  const counted = before && tokens ? { chars: before.chars, tokens } : before?.counted
-  let start = before?.start ?? 0
-  let clearedBefore = Math.min(before?.clearedBefore ?? 0, input.clearableBefore)
-
-  // The provider ignores what stands before a compaction block.
-  const compacted = history.findLastIndex(({ compaction }) => compaction !== undefined)
-  const charsAt = (index: number, cleared: number): number =>
-    index < compacted ? 0 : sizeOf(index).chars - (index < cleared ? sizeOf(index).clearable : 0)
-  const historyChars = (cleared: number): number =>
-    keptIndexes(history, start).reduce((sum, index) => sum + charsAt(index, cleared), 0)
-  const isOver = (chars: number, share: number): boolean =>
-    maxTokens !== undefined && tokensOf(otherChars + chars, counted) > maxTokens * share
-
-  const lastQuestion = history.findLastIndex(isQuestion)
-  const inReasoningLoop = history.findLastIndex(({ thinking }) => thinking) > lastQuestion
-  const chars = historyChars(clearedBefore)
-  const clearable = chars - historyChars(input.clearableBefore)
-  const uncleared = keptIndexes(history, start).reduce((sum, at) => sum + (at < clearedBefore ? 0 : charsAt(at, 0)), 0)
-  let paid = (before?.paid ?? 0) + clearable * model.read
-  // Tools that are removed or replaced may stay declared, beside the new ones.
-  const oldToolChars = before?.tools && before.tools.digest !== tools.digest ? before.tools.chars : 0
-  const noteChars = newNoteChars(previous, input) + oldToolChars
-  const mustShrink = isOver(chars + noteChars, 1) && !(inReasoningLoop && model.bindsThinking)
-  const mayClear = clearable > 0 && !(inReasoningLoop && input.reasoningIsFragile)
+  const start = before?.start ?? 0
+  const cleared = Math.min(before?.clearedBefore ?? 0, input.clearableBefore)
+  const kept = measureKept(input, start, cleared)
+  const paid = (before?.paid ?? 0) + kept.clearable * input.model.read
   const isWarm = previous !== undefined && input.isWarm(previous.item.cache)
-  const pays = !isWarm || clearingPays(input, previous.item.cache, paid, clearable, uncleared)
-  if (!input.isRepeat && (mustShrink || (mayClear && pays))) {
-    clearedBefore = input.clearableBefore
-    paid = 0
-  }
-
-  if (!input.isRepeat && mustShrink) {
-    // Down to half in one step, by whole turns. The last turn loses its first steps only if it is too large by itself.
-    let left = historyChars(clearedBefore) + noteChars
-    let passed = 0
-    for (let index = start + 1; index < history.length && isOver(left, start === lastQuestion ? 1 : 0.5); index++) {
-      if (index - 1 !== lastQuestion) passed += charsAt(index - 1, clearedBefore)
-      if (!isCut(history, index) || (index < lastQuestion && !isQuestion(history[index]))) continue
-      start = index
-      left -= passed
-      passed = 0
-    }
-  }
-
-  const boundary = history[Math.max(start, clearedBefore - 1)]?.history ?? ""
-  const isMoved = start !== (before?.start ?? 0) || clearedBefore !== (before?.clearedBefore ?? 0)
-  const sent = otherChars + historyChars(clearedBefore)
+  const mayClear =
+    kept.clearable > 0 && !input.isRepeat && !(input.reasoningIsFragile && isInReasoningLoop(input.history))
+  const clears = mayClear && (!isWarm || clearingPays(input, previous.item.cache, paid, kept))
+  const clearedBefore = clears ? input.clearableBefore : cleared
   return {
+    boundary: boundaryOf(input, start, clearedBefore),
+    start,
+    clearedBefore,
+    paid: clears ? 0 : paid,
+    counted: before && tokens ? { chars: before.chars, tokens } : before?.counted,
+    chars: kept.chars - (clears ? kept.clearable : 0),
+    isMoved: (before && clearedBefore !== before.clearedBefore) || undefined,
+  }
+}
+
+/**
+ * Clears what may be cleared, and goes down to half of `maxTokens` in one step, by whole turns. The last turn loses its
+ * first steps only if it is too large by itself. `addedChars` is what the planner is expected to add to what is left.
+ * Undefined if nothing can go.
+ */
+function shrink(input: TrimInput, from: TrimState, addedChars: number): TrimState | undefined {
+  const { history, clearableBefore: clearedBefore } = input
+  if (input.isRepeat || (input.model.bindsThinking && isInReasoningLoop(history))) return undefined
+  const sizeOf = sizesIn(input)
+  const lastQuestion = history.findLastIndex(isQuestion)
+  const kept = measureKept(input, from.start, from.clearedBefore)
+  let { start } = from
+  let chars = kept.chars - kept.clearable
+  const isEnough = (): boolean =>
+    chars < kept.chars && !isOver(input, from, chars + addedChars, start === lastQuestion ? 1 : 0.5)
+  for (let index = start + 1, passed = 0; index < history.length && !isEnough(); index++) {
+    const size = sizeOf(index - 1)
+    if (index - 1 !== lastQuestion) passed += size.chars - size.clearable
+    if (!isCut(history, index) || (index < lastQuestion && !isQuestion(history[index]))) continue
+    start = index
+    chars -= passed
+    passed = 0
+  }
+  if (chars === kept.chars) return undefined
+  const boundary = boundaryOf(input, start, clearedBefore)
+  return {
+    ...from,
     boundary,
     start,
     clearedBefore,
-    paid,
-    counted,
-    tools,
-    chars: sent,
-    isMoved: (before && isMoved) || undefined,
+    paid: 0,
+    chars: measureKept(input, start, clearedBefore).chars,
+    isMoved: input.previous && true,
   }
+}
+
+/** Where to cut, as far as that can be said before the request is planned. */
+export function chooseTrim(input: TrimInput): TrimState {
+  const trim = carryOn(input)
+  return (isOver(input, trim, trim.chars + input.sectionChars) && shrink(input, trim, input.sectionChars)) || trim
+}
+
+/** A later boundary, if the request is too large with all that the planner has added to it. */
+export function cutFurther(input: TrimInput, planned: TrimState): TrimState | undefined {
+  if (!isOver(input, planned, planned.chars)) return undefined
+  // A first cut takes the old notes with it. What is still there after a cut will stay.
+  const added = planned.chars - measureKept(input, planned.start, planned.clearedBefore).chars
+  const isCutAlready = planned.start > (input.previous?.item.trim?.start ?? 0)
+  return shrink(input, planned, isCutAlready ? added : input.sectionChars)
 }

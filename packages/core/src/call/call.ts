@@ -1,7 +1,7 @@
 import { finishCall } from "@warmline/audit"
 import { attempt, type InvalidInputError } from "@warmline/errors"
 import type { Present } from "@warmline/ledger"
-import { replyItem, staysPlain, type TrimState } from "@warmline/ledger"
+import { replyItem, staysPlain } from "@warmline/ledger"
 import { modelFor, PriceList } from "@warmline/models"
 import { type CallProvider, digestItem, inputTokens, type Outcome } from "@warmline/request"
 import * as Context from "effect/Context"
@@ -29,7 +29,7 @@ import { KeepAlives } from "./keep-alive.ts"
 import type { CallSettings, PendingCall } from "./port.ts"
 import { type ReadRequest, readRequest } from "./read-request.ts"
 import { billOf, type Handling, type Receipt } from "./receipt.ts"
-import { trimRequest } from "./trim-request.ts"
+import { type TrimmedRequest, trimRequest } from "./trim-request.ts"
 
 function handlingOf(
   { decision, cache, omitted }: ComposedCall,
@@ -95,13 +95,13 @@ const make = Effect.gen(function* () {
       const counts = yield* readCounts
       const { ledger, present } = journals.open(session, turn, whole.digests.messages)
       const known = { state, session, ledger, present, model, now: namespace.now() }
-      const trimmed = (read: typeof whole): typeof whole & { readonly trim?: TrimState } =>
+      const trimmed = (read: typeof whole): TrimmedRequest<Request, Message, Tool> =>
         settings.trim ? trimRequest(read, settings.trim, known) : read
       const usual = trimmed(whole)
       const isPlain = settings.refusal !== undefined || staysPlain(ledger, usual.digests.messages)
-      const { request, digests, trim } = isPlain && !settings.refusal ? trimmed(yield* read(true)) : usual
+      const shaped = isPlain && !settings.refusal ? trimmed(yield* read(true)) : usual
       const all = { ...settings, purpose, isKeptAlive, isPlain }
-      return { ...known, describe, models, counts, request, digests, trim, memo: turn.memo, settings: all }
+      return { ...known, describe, models, counts, ...shaped, memo: turn.memo, settings: all }
     })
 
     let early: Drafted<Request, Message, Tool> | undefined
@@ -118,9 +118,9 @@ const make = Effect.gen(function* () {
     const { cached, memo } = turn
     const drafted = (turn.draft && early) || draftCall(yield* shape(turn))
     drafted.accept()
-    const { request, digests, trim } = drafted.inputs
+    const { request, digests, trim, ledger, present } = drafted.inputs
     const { planned, ...composed } = drafted.composed
-    const { present, write } = journals.open(session, turn, whole.digests.messages)
+    const write = journals.writer(session, turn, ledger)
     const { decision, draft } = composed
     if (!purpose) habits.add(composed.learned)
     const unstored = purpose ? [] : yield* write(composed.items, turn.draft === "saved")

@@ -1,8 +1,9 @@
+import { movedTurns } from "@warmline/ledger"
 import type { UseTimes } from "./call-state.ts"
 import { type CallInputs, compose } from "./compose.ts"
-import type { ReadRequest } from "./read-request.ts"
+import type { TrimmedRequest } from "./trim-request.ts"
 
-type Inputs<Request, Message, Tool> = CallInputs<Message, Tool> & ReadRequest<Request, Message, Tool>
+type Inputs<Request, Message, Tool> = CallInputs<Message, Tool> & TrimmedRequest<Request, Message, Tool>
 
 /** A call that has been composed, and may still be thrown away. */
 export interface Drafted<Request, Message, Tool> {
@@ -12,15 +13,20 @@ export interface Drafted<Request, Message, Tool> {
   accept(): void
 }
 
+/** Composes a call. If what that adds takes it past `maxTokens`, its history is cut further and it is composed again. */
 export function draftCall<Request, Message, Tool>(
   inputs: Inputs<Request, Message, Tool>,
 ): Drafted<Request, Message, Tool> {
   const { lastUsed } = inputs.state
   const used = new Map<string, number>()
   const pending: UseTimes = { get: (prefix) => lastUsed.get(prefix), set: (prefix, time) => used.set(prefix, time) }
+  const composed = compose({ ...inputs, state: { ...inputs.state, lastUsed: pending } })
+  const { trim } = composed.decision.checkpoint
+  const shorter = trim && inputs.shorten?.(trim)
+  if (shorter) return draftCall({ ...inputs, ...shorter })
   return {
     inputs,
-    composed: compose({ ...inputs, state: { ...inputs.state, lastUsed: pending } }),
+    composed,
     accept() {
       for (const [prefix, time] of used) lastUsed.set(prefix, time)
     },
@@ -32,11 +38,7 @@ export function draftCall<Request, Message, Tool>(
  * where a compaction block has taken the place of a history's start, composing adds to the ledger, which cannot be undone.
  */
 export function canDraftEarly<Message, Tool>({ ledger, digests }: CallInputs<Message, Tool>): boolean {
-  const history = digests.messages
-  const hasMoved =
-    history[0]?.compaction !== undefined &&
-    history.some(({ thinking }, at) => thinking && at > 0 && ledger.at(history[at - 1]?.history ?? "").length === 0)
-  return ledger.unwritten.length === 0 && !hasMoved
+  return ledger.unwritten.length === 0 && movedTurns(ledger, digests.messages).length === 0
 }
 
 /** Whether the history has several replies after the ledger's latest request. A guess would then most likely be refused. */

@@ -24,15 +24,23 @@ import { type CachedSession, SessionCache } from "../session/session-cache.ts"
 import type { SessionRef } from "../session/session-id.ts"
 import { Sessions } from "../session/sessions.ts"
 
-/** A session's ledger, and the way to add to it. */
+/** What a session has told the model, and what is true now. */
 export interface Journal {
   readonly ledger: Ledger
   readonly present: Present
-  /**
-   * Adds the items here at once, and to the store as soon as it can. A reply with a compaction block fires `compact`
-   * when it is stored. Gives the error if the store fails now, and had not before. With `areSaved`, the turn has stored them.
-   */
-  write(items: readonly LogItem[], areSaved?: boolean): Effect.Effect<readonly StoreError[]>
+}
+
+/**
+ * Adds the items here at once, and to the store as soon as it can. A reply with a compaction block fires `compact`
+ * when it is stored. Gives the error if the store fails now, and had not before. With `areSaved`, the turn has stored them.
+ */
+type WriteItems = (items: readonly LogItem[], areSaved?: boolean) => Effect.Effect<readonly StoreError[]>
+
+const metOutage = ({ errors }: Turn): boolean => errors.some((error) => error._tag === "StoreError")
+
+function addUnwritten(ledger: Ledger, items: readonly LogItem[]): void {
+  for (const item of items) ledger.add(item)
+  ledger.unwritten = ledger.unwritten.concat(items)
 }
 
 function presentOf({ plan, added, memo }: Turn): Present {
@@ -88,18 +96,22 @@ const make = Effect.gen(function* () {
   const open = (session: SessionRef, turn: Turn, history: readonly LedgerMessage[]): Journal => {
     const { cached } = turn
     const present = presentOf(turn)
-    let isStoreDown = turn.errors.some((error) => error._tag === "StoreError")
     const offline = offlineLedgers.get(session.key)
-    const ledger = cached?.ledger ?? (!cached && isStoreDown ? offline : undefined) ?? new Ledger()
+    const ledger = cached?.ledger ?? (!cached && metOutage(turn) ? offline : undefined) ?? new Ledger()
     if (cached) cached.ledger = ledger
-    const add = (items: readonly LogItem[]): void => {
-      for (const item of items) ledger.add(item)
-      ledger.unwritten = ledger.unwritten.concat(items)
-    }
     if (cached && offline) {
       offlineLedgers.delete(session.key)
-      add(sentOffline(offline, history, present))
+      addUnwritten(ledger, sentOffline(offline, history, present))
     }
+    return { ledger, present }
+  }
+
+  /** The way to add to a ledger that `open` gave, once its turn is over. */
+  const writer = (session: SessionRef, turn: Turn, opened: Ledger): WriteItems => {
+    const { cached } = turn
+    // Another call can have read the whole log anew while this turn was being stored.
+    const ledger = cached?.ledger ?? opened
+    let isStoreDown = metOutage(turn)
 
     const flush = Effect.fnUntraced(function* (cached: CachedSession): Effect.fn.Return<void, StoreError> {
       const batch = ledger.unwritten.splice(0)
@@ -112,11 +124,11 @@ const make = Effect.gen(function* () {
       }
     })
 
-    const write = Effect.fnUntraced(function* (
+    return Effect.fnUntraced(function* (
       items: readonly LogItem[],
       areSaved = false,
     ): Effect.fn.Return<readonly StoreError[]> {
-      if (!areSaved) add(items)
+      if (!areSaved) addUnwritten(ledger, items)
       const retained = itemsToRetain(ledger)
       if (retained) ledger.keepOnly(retained)
       if (cached) sessionCache.reweigh(cached)
@@ -136,10 +148,9 @@ const make = Effect.gen(function* () {
       isStoreDown = true
       return [stored.failure]
     })
-    return { ledger, present, write }
   }
 
-  return { open }
+  return { open, writer }
 })
 
 /**

@@ -1,9 +1,17 @@
-import { chooseTrim, keptIndexes, type TrimInput, type TrimState } from "@warmline/ledger"
+import { chooseTrim, cutFurther, keptIndexes, previousTrim, type TrimInput, type TrimState } from "@warmline/ledger"
 import type { MessageFormat, ToolResult } from "@warmline/request"
 import type { CallState } from "./call-state.ts"
 import { type CallInputs, expiryOf, isReasoningFragile } from "./compose.ts"
 import type { TrimOptions } from "./port.ts"
 import type { ReadRequest } from "./read-request.ts"
+
+/** A request as the `trim` option leaves it. Without that option, it has neither of these. */
+export interface TrimmedRequest<Request, Message, Tool> extends ReadRequest<Request, Message, Tool> {
+  /** The boundary to store with its checkpoint. */
+  readonly trim?: TrimState
+  /** Given its size as it has been planned, gives a shorter request if it needs one and there is one. */
+  shorten?(planned: TrimState): TrimmedRequest<Request, Message, Tool> | undefined
+}
 
 const stub = "[This result was cleared to save space. If you need it, make the same tool call again.]"
 /** A shorter result is not worth its stub. */
@@ -44,14 +52,13 @@ function clearableResults<Message, Tool>(
   return { before, isClearable: (result) => !isExcepted(result) && sizeOfContent(result.content) >= shortestCleared }
 }
 
-/** The request as the `trim` option leaves it, and the boundary to store with its checkpoint. */
 export function trimRequest<Request, Message, Tool>(
   read: ReadRequest<Request, Message, Tool>,
   options: TrimOptions,
   inputs: Pick<CallInputs<Message, Tool>, "session" | "ledger" | "present" | "model" | "now"> & {
     readonly state: CallState["Service"]
   },
-): ReadRequest<Request, Message, Tool> & { readonly trim: TrimState } {
+): TrimmedRequest<Request, Message, Tool> {
   const { request, digests } = read
   const { session, ledger, present, state, now } = inputs
   const { format } = request
@@ -71,12 +78,11 @@ export function trimRequest<Request, Message, Tool>(
       clearable: index < before && history[index]?.isToolResult ? chars - sizeOfContent(cleared(index)) : 0,
     }
   }
-  const tools = { digest: digests.tools.at(-1)?.history ?? "", chars: digests.tools.at(-1)?.chars ?? 0 }
-  const frameChars = tools.chars + (digests.system.at(-1)?.chars ?? 0)
-  const values = [...present.values.values()]
-  const trim = chooseTrim(ledger, {
-    ...{ now, model, history, values, tools },
-    otherChars: values.reduce((sum, { text }) => sum + (text?.length ?? 0), frameChars),
+  const input: TrimInput = {
+    ...{ now, model, history },
+    previous: previousTrim(ledger, history),
+    frameChars: (digests.tools.at(-1)?.chars ?? 0) + (digests.system.at(-1)?.chars ?? 0),
+    sectionChars: [...present.values.values()].reduce((sum, { text }) => sum + (text?.length ?? 0), 0),
     maxTokens: options.maxTokens,
     clearableBefore: before,
     isRepeat: request.mode === "repeat",
@@ -86,14 +92,21 @@ export function trimRequest<Request, Message, Tool>(
       return sizes[index]
     },
     isWarm: (cache) => cache.model === request.model && now < expiryOf(cache, request, state.alive.get(session.key)),
-  })
-  if (trim.start === 0 && trim.clearedBefore === 0) return { ...read, trim }
+  }
 
-  const messages = keptIndexes(history, trim.start).map((index) =>
-    index < trim.clearedBefore ? cleared(index) : (request.messages[index] as Message),
-  )
-  // Under a name of its own, the trimmed list does not take the whole one's place among the digester's copies.
-  const apart: MessageFormat<Message, Tool> = { ...format, name: `${format.name} trimmed` }
-  const trimmed = state.digester.digest(session.key, { ...request, messages, format: apart })
-  return { request: { ...request, messages }, digests: { ...digests, messages: trimmed.messages }, trim }
+  const shorten = (planned: TrimState): TrimmedRequest<Request, Message, Tool> | undefined => {
+    const further = cutFurther(input, planned)
+    return further && cutAt(further)
+  }
+  const cutAt = (trim: TrimState): TrimmedRequest<Request, Message, Tool> => {
+    if (trim.start === 0 && trim.clearedBefore === 0) return { ...read, trim, shorten }
+    const messages = keptIndexes(history, trim.start).map((index) =>
+      index < trim.clearedBefore ? cleared(index) : (request.messages[index] as Message),
+    )
+    // Under a name of its own, the trimmed list does not take the whole one's place among the digester's copies.
+    const apart: MessageFormat<Message, Tool> = { ...format, name: `${format.name} trimmed` }
+    const trimmed = state.digester.digest(session.key, { ...request, messages, format: apart })
+    return { request: { ...request, messages }, digests: { ...digests, messages: trimmed.messages }, trim, shorten }
+  }
+  return cutAt(chooseTrim(input))
 }
