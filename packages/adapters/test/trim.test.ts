@@ -129,6 +129,31 @@ describe("maxTokens", () => {
     expect(Math.max(...calls.map(inputOf))).toBeLessThanOrEqual(7_000)
   })
 
+  test("a cut that was stored late does not undo the requests that went on without it", async () => {
+    const store = memoryStore()
+    let isDown = false
+    const flaky = new Proxy(store, {
+      get(_, name) {
+        const member = store[name]
+        if (typeof member !== "function") return member
+        return (...args) => (isDown ? Promise.reject(new Error("down")) : member.apply(store, args))
+      },
+    })
+    const { say, state, simulator } = setUp({ registry: { store: flaky } })
+    const other = setUp({ registry: { store } }).session
+    const ask = (maxTokens, session) => say("A long question. ".repeat(200), {}, { trim: { maxTokens } }, session)
+    for (let turn = 0; turn < 6; turn++) await ask(20_000)
+    isDown = true
+    await ask(6_000)
+    isDown = false
+    expect(state.receipts.at(-1)).toMatchObject({ degraded: true, rewriteCause: "trim" })
+    await ask(20_000, other)
+    for (const session of [undefined, other]) {
+      const before = simulator.calls.at(-1).usage
+      expect((await ask(20_000, session)).usage.read).toBe(before.read + before.written)
+    }
+  })
+
   test("an image counts as an image, and not as its encoding", async () => {
     const { say, state } = setUp({ simulator: { tokens: ({ type }) => (type === "image" ? 1_500 : undefined) } })
     const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "QUJD".repeat(100_000) } }

@@ -3,7 +3,7 @@ import { asTold, byName, isUntrusted } from "./changes.ts"
 import type { BaselineItem } from "./items.ts"
 import type { Ledger } from "./ledger.ts"
 import type { LedgerMessage, PlannerInput } from "./planner-input.ts"
-import type { CurrentValue } from "./revoke.ts"
+import type { CurrentValue, Present } from "./revoke.ts"
 import { baselineBlocks } from "./wording.ts"
 
 /** The tag suffixes that real notes cannot use, since the request or one of `texts` would then pass for a note. */
@@ -46,4 +46,19 @@ export function newBaseline(
   const settings = values.map(({ section, inputs }) => [inputs, section.onChange, section.reason === undefined])
   const id = digest(JSON.stringify([blocks.map((block) => block.digest), settings]))
   return ledger.baseline(id) ?? { type: "baseline", id, blocks, values: values.map(asTold), tagSuffix: suffix }
+}
+
+/** Lays an incomplete baseline out again, with current values in place of lost ones, if that gives the same blocks. */
+export function completeBaseline(
+  { isIncomplete: _, ...baseline }: BaselineItem,
+  present: Present,
+): BaselineItem | undefined {
+  const values = baseline.values.map((value) => {
+    const current = present.values.get(value.section.name)
+    return value.text === null && current?.digest === value.digest ? { ...value, text: current.text } : value
+  })
+  if (values.some(({ text }) => text === null)) return undefined
+  const blocks = baselineBlocks(values, baseline.tagSuffix)
+  const isSame = blocks.every((block, at) => block.digest === baseline.blocks[at]?.digest)
+  return isSame ? { ...baseline, blocks, values } : undefined
 }

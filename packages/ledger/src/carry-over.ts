@@ -107,6 +107,7 @@ export function carryOver(ledger: Ledger, carry: CarryInput): CarriedOver {
   if (!source) return startAgain(ledger, carry, reasonsOf([]))
   const inBaseline = revokedAmong(source.baseline.values, source, present)
   if (inBaseline.length > 0) return startAgain(ledger, carry, reasonsOf(inBaseline))
+  if (source.baseline.isIncomplete) return startAgain(ledger, carry, { cause: "lost", rewritten: [] })
 
   const inherited = inheritedNotes(input, position)
   const links = listNotes(inherited)

@@ -1,4 +1,5 @@
 export { movedCheckpoints, movedTurns } from "./background-compaction.ts"
+export { completeBaseline } from "./baseline.ts"
 export type { ToolDelivery } from "./carry-tools.ts"
 export { type Decision, decide } from "./decide.ts"
 export { addCounts, type Counts } from "./habits.ts"

@@ -36,7 +36,13 @@ export const BaselineItemSchema = Schema.Struct({
   /** What follows `system-update` and `context-update` in the tags of its notes. */
   tagSuffix: Schema.String,
 })
-export type BaselineItem = typeof BaselineItemSchema.Type
+export type BaselineItem = typeof BaselineItemSchema.Type & {
+  /**
+   * The store has lost a shared text of it. Such a block is empty here and such a value is null, though both keep their
+   * digests. It is never sent or stored in this form.
+   */
+  readonly isIncomplete?: true
+}
 
 const StoredToolSchema = Schema.Struct({
   name: Schema.String,

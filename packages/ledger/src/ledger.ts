@@ -15,7 +15,8 @@ export interface NoteChain {
 
 export interface Checkpoint {
   readonly item: CheckpointItem
-  readonly baseline: BaselineItem
+  /** An incomplete one is replaced if the whole one comes. */
+  baseline: BaselineItem
   readonly tools: ToolListItem | undefined
   readonly parent: Checkpoint | undefined
   readonly notes: NoteChain | undefined
@@ -113,7 +114,12 @@ export class Ledger {
   }
 
   baseline(id: string): BaselineItem | undefined {
-    return this.#baselines.get(id)
+    const baseline = this.#baselines.get(id)
+    return baseline?.isIncomplete ? undefined : baseline
+  }
+
+  incompleteBaselines(): BaselineItem[] {
+    return [...this.#baselines.values()].filter(({ isIncomplete }) => isIncomplete)
   }
 
   toolList(id: string): ToolListItem | undefined {
@@ -156,14 +162,25 @@ export class Ledger {
 
   #has(item: LogItem): boolean {
     if (item.type === "tools") return this.#toolLists.has(item.id)
-    if (item.type !== "reply") return this.#baselines.has(item.id) || this.#checkpoints.has(item.id)
+    if (item.type === "checkpoint") return this.#checkpoints.has(item.id)
+    if (item.type === "baseline") return item.isIncomplete ? this.#baselines.has(item.id) : !!this.baseline(item.id)
     const known = this.#checkpoints.get(item.checkpoint)?.reply
     return known !== undefined && (!known.presumed || item.presumed === true)
   }
 
+  #setBaseline(baseline: BaselineItem): void {
+    const incomplete = this.#baselines.get(baseline.id)
+    this.#baselines.set(baseline.id, baseline)
+    if (!incomplete) return
+    this.weight -= itemWeight(incomplete)
+    for (const checkpoint of this.#checkpoints.values()) {
+      if (checkpoint.baseline === incomplete) checkpoint.baseline = baseline
+    }
+  }
+
   /** Returns the id of what the item still needs, if anything. */
   #apply(item: LogItem): string | undefined {
-    if (item.type === "baseline") this.#baselines.set(item.id, item)
+    if (item.type === "baseline") this.#setBaseline(item)
     else if (item.type === "tools") this.#toolLists.set(item.id, item)
     else if (item.type === "reply") {
       const checkpoint = this.#checkpoints.get(item.checkpoint)

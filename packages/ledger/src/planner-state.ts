@@ -59,6 +59,8 @@ export type CacheState = typeof CacheStateSchema.Type
 export const TrimStateSchema = Schema.Struct({
   /** The digest of that history up to the later of the two boundaries. */
   boundary: Schema.String,
+  /** The length and the digest of all of it. */
+  whole: Schema.optional(Schema.Struct({ length: Schema.Finite, digest: Schema.String })),
   /** The first message that was kept, and the first whose tool results were. */
   start: Schema.Finite,
   clearedBefore: Schema.Finite,

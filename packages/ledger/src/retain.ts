@@ -23,7 +23,8 @@ export function conversationItems(ledger: Ledger, conversation: string): LogItem
  * flood of single calls pushes out no conversation, and old conversations leave room for one that has just begun.
  */
 function conversationsByClaim(ledger: Ledger): Checkpoint[][] {
-  const all = [...Map.groupBy(ledger.checkpoints().reverse(), ({ item }) => item.conversation).values()]
+  const storable = ledger.checkpoints().filter(({ baseline }) => !baseline.isIncomplete)
+  const all = [...Map.groupBy(storable.reverse(), ({ item }) => item.conversation).values()]
   const several = all.filter(({ length }) => length > 1)
   const single = all.filter(({ length }) => length === 1)
   const [first, second] = all[0] === several[0] ? [several, single] : [single, several]

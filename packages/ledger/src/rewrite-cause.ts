@@ -12,6 +12,7 @@
  * - `plain`: the conversation was refused once, so every change is made in the system prompt.
  * - `trim`: the app's `trim` option dropped or cleared messages. No section is named.
  * - `tools`: the app's list of tools was sent, since its change could not be told in the history. No section is named.
+ * - `lost`: the store has lost a shared text of the baseline, and this worker could not make it again. No section is named.
  */
 export type RewriteCause = (typeof rewriteCauses)[number]
 export const rewriteCauses = [
@@ -26,4 +27,5 @@ export const rewriteCauses = [
   "plain",
   "trim",
   "tools",
+  "lost",
 ] as const

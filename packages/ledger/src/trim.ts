@@ -40,14 +40,26 @@ export function keptIndexes(history: readonly LedgerMessage[], start: number): n
   return question >= 0 && question < start ? [question, ...kept] : kept
 }
 
-/** The latest request that was trimmed at a boundary which this history has too. */
+/** Whether this history continues the request of `checkpoint`, and that came after `other` in the conversation. */
+function followedLater(history: readonly LedgerMessage[], { item }: Checkpoint, { item: other }: Checkpoint): boolean {
+  const [whole, otherLength = Infinity] = [item.trim?.whole, other.trim?.whole?.length]
+  if (!whole || history[whole.length - 1]?.history !== whole.digest) return false
+  return whole.length === otherLength ? item.cache.at > other.cache.at : whole.length > otherLength
+}
+
+/**
+ * The request to go on from: the latest at the furthest boundary that this history has too, unless the conversation has
+ * since gone on at an earlier one. It does that when a cut is stored late, as after an outage.
+ */
 export function previousTrim(ledger: Ledger, history: readonly LedgerMessage[]): Checkpoint | undefined {
+  let found: Checkpoint | undefined
   for (let index = history.length - 1; index >= 0; index--) {
     const checkpoint = ledger.trimmedAt((history[index] as LedgerMessage).history)
-    const { start = Infinity } = checkpoint?.item.trim ?? {}
-    if (start === 0 || isCut(history, start)) return checkpoint
+    const start = checkpoint?.item.trim?.start
+    if (!checkpoint || !(start === 0 || isCut(history, start ?? 0))) continue
+    if (!found || followedLater(history, checkpoint, found)) found = checkpoint
   }
-  return undefined
+  return found
 }
 
 /** A history can be cut before a question, or before a reply to tool results. Neither parts a call from its result. */
@@ -127,6 +139,7 @@ function carryOn(input: TrimInput): TrimState {
   const clearedBefore = clears ? input.clearableBefore : cleared
   return {
     boundary: boundaryOf(input, start, clearedBefore),
+    whole: { length: input.history.length, digest: input.history.at(-1)?.history ?? "" },
     start,
     clearedBefore,
     paid: clears ? 0 : paid,

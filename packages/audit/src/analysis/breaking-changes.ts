@@ -68,7 +68,7 @@ function historyChange(
 /** The sections that made the ledger drop text. Other sections that differ in the new system prompt are not to blame. */
 function forcedRewrites(earlier: AuditedCall, call: AuditedCall, at: Place, historyChanged: boolean): Reason[] {
   const { rewritten = [], rewriteCause, current = [] } = call.delivery ?? {}
-  if (rewriteCause === "forged-tag") return [{ cause: "baseline", at, rewriteCause }]
+  if (rewriteCause === "forged-tag" || rewriteCause === "lost") return [{ cause: "baseline", at, rewriteCause }]
   if (rewriteCause === "trim") return [{ cause: "compaction", event: "trim", at, rewriteCause }]
   const [before = [], after = []] = [earlier.toolsAndSystem?.system, call.toolsAndSystem?.system]
   const inBaseline = sectionsIn(after)

@@ -40,7 +40,7 @@ export interface Reason {
   /** The section's `cacheBreak` reason. */
   readonly reason?: string | undefined
   /** Why the ledger dropped text, where the record says. `lost`: it had no record of the conversation. */
-  readonly rewriteCause?: RewriteCause | "lost" | undefined
+  readonly rewriteCause?: RewriteCause | undefined
   /** Up to ten other sections, tools or places whose change in the same call would have broken the cache too. */
   readonly alsoChanged?: readonly string[] | undefined
   readonly at?: Place | undefined

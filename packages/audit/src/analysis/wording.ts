@@ -57,7 +57,7 @@ const rewriteFixes: Record<Rewrite, string> = {
   plain: "The provider refused a request of this conversation. Correct the model's entry in `models`.",
   trim: "Nothing to fix: the `trim` option asks for this.",
   tools: "This route cannot be told of a tool change in the history, so keep the tools the same if you can.",
-  lost: "Find out whether the session was erased, expired or evicted, or whether a restart or another worker had a different store.",
+  lost: "Find out whether the session or a shared text was erased, expired or evicted, or whether a restart or another worker had a different store.",
 }
 
 export const slightDifferences: Record<Slight, string> = {

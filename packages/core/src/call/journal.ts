@@ -2,6 +2,7 @@ import type { StoreError } from "@warmline/errors"
 import type { LogItem } from "@warmline/ledger"
 import {
   type CurrentValue,
+  completeBaseline,
   conversationItems,
   holdsRevoked,
   itemsToRetain,
@@ -102,6 +103,11 @@ const make = Effect.gen(function* () {
     if (cached && offline) {
       offlineLedgers.delete(session.key)
       addUnwritten(ledger, sentOffline(offline, history, present))
+    }
+    for (const incomplete of ledger.incompleteBaselines()) {
+      // Writing it again puts its shared texts back in the store.
+      const baseline = completeBaseline(incomplete, present)
+      if (baseline) addUnwritten(ledger, [baseline])
     }
     return { ledger, present }
   }

@@ -1,4 +1,4 @@
-import type { LogItem, Note, SentBlock, ToldValue, Value } from "@warmline/ledger"
+import type { BaselineItem, LogItem, Note, SentBlock, ToldValue, Value } from "@warmline/ledger"
 import { hasSharedText, pack, type Restorer } from "./codec.ts"
 import { migrateBaseline, migrateCheckpoint } from "./format-1.ts"
 import type { StoredItem, StoredNote, StoredToldValue } from "./schema.ts"
@@ -37,18 +37,23 @@ export function sharedDigests(item: StoredItem): string[] {
   return shared.map(({ digest }) => digest)
 }
 
+/** The digests of a baseline's shared values, from which a block that is gone can be laid out again. */
+export function sharedValueDigests(item: StoredItem): string[] {
+  return item.type === "baseline" ? item.values.filter(hasSharedText).map(({ digest }) => digest) : []
+}
+
 function allOrNone<Item>(items: ReadonlyArray<Item | undefined>): Item[] | undefined {
   return items.includes(undefined) ? undefined : (items as Item[])
 }
 
-/** Undefined if a text is missing: part of an item would be a prompt that was never sent. */
+/** Part of an item would be a prompt that was never sent. So if a text is missing, this is undefined or incomplete. */
 export function restoreItem(
   item: StoredItem,
   shared: ReadonlyMap<string, string>,
   restorer: Restorer,
 ): LogItem | undefined {
   const restore = ({ place, ...value }: StoredToldValue, sent: string | undefined): ToldValue | undefined =>
-    restorer.value(value, () => (place ? sent?.slice(...place) : shared.get(value.digest)))
+    restorer.value(value, () => (place && sent ? sent.slice(...place) : shared.get(value.digest)))
   const restoreNote = (note: StoredNote): Note | undefined => {
     const values = allOrNone(note.values.map((value) => restore(value, note.text)))
     return values && { ...note, values }
@@ -61,13 +66,23 @@ export function restoreItem(
     const { conversation, ...checkpoint } = { ...item, notes, passing }
     return conversation === undefined ? migrateCheckpoint(checkpoint) : { ...checkpoint, conversation }
   }
-  const blocks = allOrNone(
-    (item.blocks ?? []).map(({ tier, digest, text = shared.get(digest) }) =>
-      text ? { tier, digest, text } : undefined,
-    ),
-  )
-  const values = blocks && allOrNone(item.values.map((value) => restore(value, textOfTier(blocks, value))))
-  if (!blocks || !values) return undefined
+  const blocks = (item.blocks ?? []).map(({ tier, digest, text = shared.get(digest) ?? "" }) => ({
+    tier,
+    digest,
+    text,
+  }))
+  const values = item.values.map((value) => restore(value, textOfTier(blocks, value)))
   const { tagSuffix } = item
-  return tagSuffix === undefined ? migrateBaseline({ ...item, values }) : { ...item, blocks, values, tagSuffix }
+  const whole = blocks.every(({ text }) => text !== "") && allOrNone(values)
+  if (!whole) {
+    const known = item.values.map(({ place: _, ...value }, at) => values[at] ?? { ...value, text: null })
+    return { ...item, blocks, values: known, tagSuffix: tagSuffix ?? "", isIncomplete: true }
+  }
+  return tagSuffix === undefined
+    ? migrateBaseline({ ...item, values: whole })
+    : { ...item, blocks, values: whole, tagSuffix }
+}
+
+export function isIncomplete(item: LogItem): item is BaselineItem {
+  return item.type === "baseline" && item.isIncomplete === true
 }

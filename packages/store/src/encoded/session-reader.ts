@@ -1,10 +1,10 @@
 import { digest } from "@warmline/layout"
-import type { LogItem } from "@warmline/ledger"
+import { itemValues, type LogItem } from "@warmline/ledger"
 import type { OpenResult, SessionState } from "../store.ts"
 import { type Entry, entriesOf, type Memo } from "../stored.ts"
 import type { SessionRow } from "./backend.ts"
 import { hasSharedText, isPrivate, type Restorer, type TextOf, unpack } from "./codec.ts"
-import { restoreItem, sharedDigests } from "./item-codec.ts"
+import { isIncomplete, restoreItem, sharedDigests, sharedValueDigests } from "./item-codec.ts"
 import { isItem, isMemo, type StoredEntry, type StoredValue, storedEntriesOf } from "./schema.ts"
 import type { SharedTexts } from "./shared-texts.ts"
 
@@ -33,6 +33,8 @@ export class SessionReader {
   incomplete = false
   readonly #texts: SharedTexts
   readonly #restorer: Restorer
+  /** The log of the same read, if it has one. */
+  #logItems: Promise<readonly LogItem[]> | undefined
 
   constructor(texts: SharedTexts, restorer: Restorer) {
     this.#texts = texts
@@ -68,16 +70,15 @@ export class SessionReader {
     }
   }
 
+  /** It keeps incomplete baselines, so that a call can complete them or say that they were lost. */
   async log({ log }: SessionRow): Promise<OpenResult["log"]> {
-    return log && { ...log, items: await this.items(log.items) }
+    if (!log) return undefined
+    this.#logItems = this.#restoreItems(log.items)
+    return { ...log, items: await this.#logItems }
   }
 
   async items(packed: readonly string[]): Promise<LogItem[]> {
-    const stored = packed.flatMap((item) => unpack(item, isItem) ?? [])
-    const shared = await this.#load(stored.flatMap(sharedDigests))
-    const items = stored.flatMap((item) => restoreItem(item, shared, this.#restorer) ?? [])
-    if (items.length < packed.length) this.faults.add(`${packed.length - items.length} of the ledger's items`)
-    return items
+    return (await this.#restoreItems(packed)).filter((item) => !isIncomplete(item))
   }
 
   /** An entry that sessions share. Undefined if its text is gone. */
@@ -85,9 +86,25 @@ export class SessionReader {
     return this.#restorer.entry(stored, await this.#sharedTexts([stored]))
   }
 
-  /** Fetches the shared texts that these values point to. */
+  async #restoreItems(packed: readonly string[]): Promise<LogItem[]> {
+    const stored = packed.flatMap((item) => unpack(item, isItem) ?? [])
+    const shared = await this.#load(stored.flatMap(sharedDigests))
+    const lacking = stored.filter((item) => sharedDigests(item).some((digest) => !shared.has(digest)))
+    for (const [digest, text] of await this.#load(lacking.flatMap(sharedValueDigests))) shared.set(digest, text)
+    const items = stored.flatMap((item) => restoreItem(item, shared, this.#restorer) ?? [])
+    const unread = packed.length - items.length + items.filter(isIncomplete).length
+    if (unread > 0) this.faults.add(`${unread} of the ledger's items`)
+    return items
+  }
+
+  /** Fetches the shared texts that these values point to. One that is gone may still stand in the log. */
   async #sharedTexts(values: ReadonlyArray<StoredValue>): Promise<TextOf> {
-    const texts = await this.#load(values.filter(hasSharedText).map((value) => value.digest))
+    const digests = values.filter(hasSharedText).map((value) => value.digest)
+    const texts = await this.#load(digests)
+    if (digests.some((digest) => !texts.has(digest))) {
+      const told = ((await this.#logItems) ?? []).flatMap(itemValues)
+      for (const { digest, text } of told) if (text !== null && !texts.has(digest)) texts.set(digest, text)
+    }
     return (value) => (isPrivate(value) ? undefined : texts.get(value.digest))
   }
 
