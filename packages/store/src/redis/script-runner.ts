@@ -2,10 +2,9 @@ import { hash } from "node:crypto"
 import timers from "node:timers"
 import { StoreError } from "@warmline/errors"
 import slotOf from "cluster-key-slot"
-import * as Effect from "effect/Effect"
 import type { Cluster } from "ioredis"
 import { newerFormat } from "../encoded/backend.ts"
-import { awaitDeadline } from "../store-call.ts"
+import { onDeadline } from "../store-call.ts"
 import { script } from "./script.ts"
 
 /** ioredis's `Redis`, a name that its first 5.x releases do not export. */
@@ -97,7 +96,7 @@ export class ScriptRunner {
         this.#holdBack(address, reply)
         reject(unavailable(`no answer within ${this.deadline} ms.`))
       }
-      const cancel = Effect.runCallback(Effect.map(awaitDeadline(this.deadline), expire))
+      const cancel = onDeadline(this.deadline, expire)
       const settle = (): void => {
         state = "settled"
         cancel()
