@@ -30,14 +30,18 @@ function takenMessage(holder: Declared, claimant: Declared): string {
 
 let lastRevision = 0
 
-/**
- * The time, made to rise with every call in this process. It orders changes among workers, so it is the real time
- * even where a registry's clock stands still.
- */
+/** Revisions order changes among workers, so this is the real time even where a registry's clock stands still. */
+function currentRevision(): number {
+  lastRevision = Math.max(Date.now(), lastRevision)
+  return lastRevision
+}
+
+/** A revision that lies strictly between those that this process gives before and after it. */
 function nextRevision(above: number): number {
   const step = 2 ** -10
-  lastRevision = Math.max(Date.now(), lastRevision + step)
-  return Math.max(lastRevision, above + step)
+  const revision = currentRevision() + step
+  lastRevision = revision + step
+  return Math.max(revision, above + step)
 }
 
 interface Withdrawal {
@@ -85,7 +89,7 @@ const make = Effect.sync(() => {
     /** Returns the function that withdraws the section. Throws `InvalidSectionError`. */
     add(definition: unknown, services: Context.Context<never>): () => void {
       const withdrawn = withdrawals.get((definition as Declared | undefined)?.name ?? "")?.declared
-      const revision = withdrawn ? changeRevision() : nextRevision(0)
+      const revision = withdrawn ? changeRevision() : currentRevision()
       const section = declare(definition, services, { revision, ...(withdrawn && { replaces: rankOf(withdrawn) }) })
       const { name } = section.declared
       const holder = sections.get(name)

@@ -4,11 +4,11 @@ import { type Declared, textWeight, type Value } from "@warmline/ledger"
 import { renameKeys } from "effect/Struct"
 import { LRUCache } from "lru-cache"
 import type { Entry, Memo } from "../stored.ts"
-import { format } from "./backend.ts"
 import { migrateMemo } from "./format-1.ts"
 import { entryKeys, memoKeys, type StoredEntry, type StoredMemo, type StoredValue } from "./schema.ts"
 
-const longestPlain = 1024
+/** Deflating takes about as long as all the rest of a turn, so it is kept for what gains a few kilobytes by it. */
+const longestPlain = 4096
 const quickly = { level: 1, memLevel: 5, chunkSize: 2048 }
 const bounded = { maxOutputLength: 256 * 2 ** 20 }
 
@@ -17,8 +17,8 @@ function checksum(body: string): string {
 }
 
 /**
- * A checksum and then JSON, deflated and in base64 once it is long: a memo repeats itself enough to shrink to a
- * quarter. Without the checksum, damage that left valid JSON would rename or misplace a section unnoticed.
+ * A checksum and then JSON, deflated and in base64 once it is long. Without the checksum, damage that left valid JSON
+ * would rename or misplace a section unnoticed.
  */
 export function pack(value: object): string {
   const json = JSON.stringify(value)
@@ -48,15 +48,8 @@ export function hasSharedText(value: StoredValue): boolean {
   return value.digest !== "" && !isPrivate(value)
 }
 
-/** Renames by hand what `entryKeys` lists, since `renameKeys` took a tenth of a new session's turn. */
-export function toStoredEntry({ text: _, inputsDigest, resetCount, ...entry }: Entry): StoredEntry {
-  return Object.assign(entry, { key: inputsDigest, tick: resetCount })
-}
-
-export function packMemo(memo: Memo): string {
-  const turnSnapshots = memo.turnSnapshots?.map((turn) => ({ ...turn, entries: turn.entries.map(toStoredEntry) }))
-  const stored = { ...memo, format, entries: memo.entries.map(toStoredEntry), turnSnapshots }
-  return pack(renameKeys(stored, memoKeys.toStored) satisfies StoredMemo)
+export function toStoredEntry({ text: _, ...entry }: Entry): StoredEntry {
+  return renameKeys(entry, entryKeys.toStored)
 }
 
 /** Finds the text of a stored value. */

@@ -5,7 +5,8 @@ import { type Entry, entriesOf, type Memo } from "../stored.ts"
 import type { SessionRow } from "./backend.ts"
 import { hasSharedText, isPrivate, type Restorer, type TextOf, unpack } from "./codec.ts"
 import { isIncomplete, restoreItem, sharedDigests, sharedValueDigests } from "./item-codec.ts"
-import { isItem, isMemo, type StoredEntry, type StoredValue, storedEntriesOf } from "./schema.ts"
+import { unpackMemo } from "./memo-codec.ts"
+import { isItem, type StoredEntry, type StoredValue, storedEntriesOf } from "./schema.ts"
 import type { SharedTexts } from "./shared-texts.ts"
 
 /**
@@ -43,7 +44,7 @@ export class SessionReader {
 
   /** `earlier` is the state whose private texts the row leaves out. */
   async memo(row: Pick<SessionRow, "memo" | "texts">, earlier?: SessionState): Promise<Memo | undefined> {
-    const stored = row.memo === undefined ? undefined : unpack(row.memo, isMemo)
+    const stored = row.memo === undefined ? undefined : unpackMemo(row.memo)
     if (!stored) return undefined
     const own = privateTexts(earlier?.memo)
     for (const text of row.texts) own.set(digest(text), text)

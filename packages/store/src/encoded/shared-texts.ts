@@ -12,10 +12,10 @@ interface CachedText {
   readonly text: string | undefined
   /** When it was last found whole in the store, or put there. */
   seen?: { readonly at: number; readonly generation: number } | undefined
-  /** The latest renewal, which may still be on its way. */
-  renewal?:
-    | { readonly at: number; readonly ttl: number; readonly generation: number; readonly done: Promise<void> }
-    | undefined
+  /** The latest renewal. */
+  renewal?: { readonly at: number; readonly ttl: number; readonly generation: number } | undefined
+  /** The latest renewal's answer, while that is on its way. */
+  renewing?: Promise<void> | undefined
 }
 
 /**
@@ -94,12 +94,12 @@ export class SharedTexts {
         cached = { text: text ?? undefined }
         this.#cache.set(digest, cached)
       }
-      let { renewal } = cached
+      const { renewal } = cached
       if (renewal?.generation !== this.#generation || renewal.ttl < ttl || Math.abs(now - renewal.at) >= trusted) {
-        renewal = { at: now, ttl, generation: this.#generation, done: this.#renew(digest, cached, ttl) }
-        cached.renewal = renewal
+        cached.renewal = { at: now, ttl, generation: this.#generation }
+        cached.renewing = this.#renew(digest, cached, ttl)
       }
-      renewals.push(renewal.done)
+      if (cached.renewing) renewals.push(cached.renewing)
     }
     await Promise.all(renewals)
   }
@@ -117,12 +117,13 @@ export class SharedTexts {
   /** A text that is thought to be there is sent only if it turns out not to be. */
   async #renew(digest: string, cached: CachedText, ttl: number): Promise<void> {
     const text = this.#isStored(digest) ? undefined : cached.text
-    const seen = this.#sighting()
+    const [seen, { renewal }] = [this.#sighting(), cached]
     try {
       const there = await this.#backend.keepText(this.#namespace, digest, ttl, text)
       if (!there) cached.seen = undefined
       if (!there && cached.text !== undefined) await this.#backend.keepText(this.#namespace, digest, ttl, cached.text)
       if (cached.text !== undefined) cached.seen = seen
+      if (cached.renewal === renewal) cached.renewing = undefined
     } catch (error) {
       cached.renewal = undefined
       throw error

@@ -1,8 +1,9 @@
 import type { LogItem } from "@warmline/ledger"
 import { type Entry, entriesOf, type Memo } from "../stored.ts"
 import type { LogWrite, MemoWrite } from "./backend.ts"
-import { hasSharedText, packMemo } from "./codec.ts"
+import { hasSharedText } from "./codec.ts"
 import { packItem, sharedBlocks } from "./item-codec.ts"
+import { packMemo } from "./memo-codec.ts"
 import { privateTexts } from "./session-reader.ts"
 
 /** The entries whose texts are stored once for all sessions. */
