@@ -16,6 +16,7 @@ export {
 } from "./encoded/backend.ts"
 export { createStore, type PersistentStore } from "./encoded/persistent-store.ts"
 export { type MemoryStoreOptions, memoryHeadroom, memoryStore } from "./memory/store.ts"
+export { MemoryUsage } from "./memory/usage.ts"
 export { parseSessionKey, type SessionId, sessionKey } from "./session-key.ts"
 export {
   type Announcements,
@@ -42,4 +43,4 @@ export {
 } from "./store.ts"
 export { bulkDeadline, callStore } from "./store-call.ts"
 export type { Entry, Memo, SharedEntry } from "./stored.ts"
-export { detach, memoOverhead, memoValues, sharedWeight } from "./weight.ts"
+export { detach, sharedWeight } from "./weight.ts"

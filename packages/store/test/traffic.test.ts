@@ -13,10 +13,10 @@ beforeAll(async () => {
 afterAll(() => server.stop())
 
 /** 30 sections of 1 KB, of which 24 are shared. `measure` counts what crosses the worker's socket. */
-async function worker(name, extra = []) {
+async function worker(name, extra = [], options = {}) {
   const client = server.client()
   await client.ping()
-  const registry = createRegistry({ name, store: redisStore(client), onStoreError: "fail" })
+  const registry = createRegistry({ name, store: redisStore(client), onStoreError: "fail", ...options })
   for (let at = 0; at < 30; at++) {
     registry.register({ name: `s${at}`, shared: at < 24, compute: () => `${at} `.padEnd(1024, "text ") })
   }
@@ -41,6 +41,14 @@ test("a warm turn is one command of under 300 bytes, and turns at once share com
   expect(one.commands).toBe(1)
   expect(one.bytes).toBeLessThan(300)
   expect((await measure(() => Promise.all(sessions.map((session) => session.resolve())))).commands).toBeLessThan(4)
+})
+
+test("sessions that were cleared still share their text in the worker's cache, so they stay in it", async () => {
+  // The cache has room for 40 sessions' private text, but not for a copy of the shared text in each.
+  const { registry, measure } = await worker("cleared", [], { cacheBytes: 2_000_000 })
+  const sessions = Array.from({ length: 40 }, () => registry.session(randomUUID()))
+  for (const session of sessions) for (const step of ["resolve", "clear", "resolve"]) await session[step]()
+  expect((await measure(() => sessions[0].resolve())).bytes).toBeLessThan(300)
 })
 
 async function converse(workers, turns) {

@@ -1,5 +1,5 @@
-import { type Ledger, textWeight, valuesWeight } from "@warmline/ledger"
-import { type ChargedCache, detach, type Memo, memoOverhead, memoValues, type SessionState } from "@warmline/store"
+import { type Ledger, textWeight } from "@warmline/ledger"
+import { type ChargedCache, detach, type Memo, MemoryUsage, type SessionState } from "@warmline/store"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -16,6 +16,8 @@ export interface CachedSession {
   readonly session: SessionRef
   readonly incarnationId: string
   state: SessionState
+  /** The memo that the cache has counted. */
+  weighedMemo: Memo | undefined
   /** The last turn's plan, which the next turn uses again if nothing has changed. */
   plan: Plan | undefined
   ledger: Ledger | undefined
@@ -46,12 +48,16 @@ const make = Effect.gen(function* () {
   const catalog = yield* Catalog
   const lifecycle = yield* Lifecycle
   const dropListeners: Array<(cached: CachedSession) => void> = []
+  /** Memos are weighed together, since a text that they share takes room only once. */
+  const memos = new MemoryUsage()
 
   // The cache takes a new size only with a new value, so each weighing puts the session in a new box.
   const boxes = new LRUCache<string, { readonly cached: CachedSession }>({
     maxSize: cacheBudget.sessions,
     noDisposeOnSet: true,
     dispose: ({ cached }) => {
+      memos.memo(cached.weighedMemo, -1)
+      cached.weighedMemo = undefined
       for (const listener of dropListeners) listener(cached)
     },
   })
@@ -69,10 +75,14 @@ const make = Effect.gen(function* () {
   const put = (cached: CachedSession): void => {
     const { session, incarnationId, state } = cached
     const own = ownWeight(cached, catalog.listing())
+    boxes.set(session.key, { cached }, { size: own })
     // A store on this heap holds the very same memo, and has counted it.
-    const memo = store.budget ? 0 : memoOverhead(state.memo) + valuesWeight(memoValues(state.memo))
-    boxes.set(session.key, { cached }, { size: own + memo })
-    store.budget?.charge(namespace, session.key, incarnationId, charged, own)
+    if (store.budget) store.budget.charge(namespace, session.key, incarnationId, charged, own)
+    else if (boxes.has(session.key)) {
+      memos.replaceMemo(cached.weighedMemo, state.memo)
+      cached.weighedMemo = state.memo
+      while (boxes.calculatedSize + memos.bytes > cacheBudget.sessions && boxes.size > 0) boxes.pop()
+    }
   }
 
   return {
@@ -90,6 +100,7 @@ const make = Effect.gen(function* () {
         session: { id: session.id.map(detach), key: detach(session.key) },
         incarnationId: state.incarnationId,
         state,
+        weighedMemo: undefined,
         plan: undefined,
         ledger: undefined,
         logReadNumber: 0,

@@ -4,7 +4,7 @@ import { itemOverhead, itemValues, textWeight, valueOverhead } from "@warmline/l
 import type { Memo } from "../stored.ts"
 import { memoOverhead, memoValues } from "../weight.ts"
 
-/** Adds up the heap that a memory store's sessions take. A `sign` of 1 adds something, and -1 takes it away. */
+/** Adds up the heap that sessions' memos and logs take. A `sign` of 1 adds something, and -1 takes it away. */
 export class MemoryUsage {
   bytes = 0
   readonly #sharedTexts = new Map<string, { readonly text: string; users: number }>()
@@ -14,14 +14,16 @@ export class MemoryUsage {
     for (const value of memoValues(memo)) this.#value(value, sign)
   }
 
-  replaceMemo(before: Memo | undefined, after: Memo): void {
-    // A reset leaves the values as they are.
-    if (before && memoValues(before) === memoValues(after)) {
-      this.bytes += memoOverhead(after) - memoOverhead(before)
-      return
+  replaceMemo(before: Memo | undefined, after: Memo | undefined): void {
+    this.bytes += memoOverhead(after) - memoOverhead(before)
+    const [old, values] = [memoValues(before), memoValues(after)]
+    // A reset leaves all values as they are, and most turns leave most of them.
+    for (let at = 0; at < Math.max(old.length, values.length); at++) {
+      const [was, is] = [old[at], values[at]]
+      if (was === is) continue
+      if (is) this.#value(is, 1)
+      if (was) this.#value(was, -1)
     }
-    this.memo(after, 1)
-    this.memo(before, -1)
   }
 
   items(items: readonly LogItem[], sign: 1 | -1): void {
