@@ -2,6 +2,7 @@ import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
+import { none } from "../none.ts"
 
 /**
  * A Cloudflare Worker drops a request's timers and I/O when the request ends, and cancels a request that waits only for
@@ -26,8 +27,8 @@ interface Job<A, E> {
   callers: number
 }
 
-/** By name, oldest first. */
-type Jobs<A, E> = Map<string, ReadonlyArray<Job<A, E>>>
+/** The jobs that one caller has started or joined, by name. */
+type Caller<A, E> = Map<string, ReadonlyArray<Job<A, E>>>
 
 /**
  * Gives the effect that waits for the job with this key, and calls `start` if there is none to join. Other callers may
@@ -41,15 +42,8 @@ export type Join<A, E> = (
   start: () => Effect.Effect<A, E>,
 ) => Effect.Effect<A, E>
 
-function find<A, E>(jobs: Jobs<A, E> | undefined, { scope, name, terms }: JobKey): Job<A, E> | undefined {
-  return jobs
-    ?.get(name)
-    ?.findLast(({ key }) => key.scope === scope && key.terms.every((term, at) => term === terms[at]))
-}
-
-function add<A, E>(jobs: Jobs<A, E>, job: Job<A, E>): void {
-  const others = jobs.get(job.key.name)
-  jobs.set(job.key.name, others ? [...others, job] : [job])
+function find<A, E>(caller: Caller<A, E>, { scope, name, terms }: JobKey): Job<A, E> | undefined {
+  return caller.get(name)?.find(({ key }) => key.scope === scope && key.terms.every((term, at) => term === terms[at]))
 }
 
 function resultOf<A, E>({ run }: Job<A, E>): Effect.Effect<A, E> {
@@ -63,60 +57,58 @@ function hasFailed<A, E>(job: Job<A, E>): boolean {
 
 /** Lets callers that need the same thing at the same time share one run of the work. */
 export class SingleFlight<A, E> {
-  /** By scope. */
-  readonly #joinable = new Map<string, Jobs<A, E>>()
+  /** By scope, the running callers that have a job in it which others may join. */
+  readonly #callers = new Map<string, Set<Caller<A, E>>>()
 
   /**
    * Runs one caller. A finished job can be joined until its last caller ends, which gives that caller time to store the
    * result. An unfinished job is interrupted then.
    */
-  withCaller<B, E2>(caller: (join: Join<A, E>) => Effect.Effect<B, E2>): Effect.Effect<B, E2> {
+  withCaller<B, E2>(run: (join: Join<A, E>) => Effect.Effect<B, E2>): Effect.Effect<B, E2> {
     return Effect.contextWith((context: Context.Context<never>) => {
-      const joined: Jobs<A, E> = new Map()
+      const caller: Caller<A, E> = new Map()
+      const scopes = new Set<string>()
       const join: Join<A, E> = (key, now, joinableFor, start) => {
-        const earlier = find(joined, key)
+        const earlier = find(caller, key)
         if (earlier) return resultOf(earlier)
         const isShared = joinableFor > 0 && canShareWork
-        let job = isShared ? find(this.#joinable.get(key.scope), key) : undefined
-        if (!job || now >= job.joinableUntil || hasFailed(job)) {
+        let job = isShared ? this.#joinable(key, now) : undefined
+        if (!job) {
           const work = start()
           const run = Exit.isExit(work) ? (work as Exit.Exit<A, E>) : Effect.runForkWith(context)(work)
-          job = { key, run, joinableUntil: now + joinableFor, callers: 0 }
-          if (isShared) this.#offer(job)
+          job = { key, run, joinableUntil: isShared ? now + joinableFor : -Infinity, callers: 0 }
         }
         job.callers++
-        add(joined, job)
+        caller.set(key.name, caller.get(key.name)?.concat(job) ?? [job])
+        if (isShared && !scopes.has(key.scope)) {
+          scopes.add(key.scope)
+          this.#callers.set(key.scope, (this.#callers.get(key.scope) ?? new Set()).add(caller))
+        }
         return resultOf(job)
       }
       return Effect.ensuring(
-        caller(join),
-        Effect.sync(() => this.#leave(joined)),
+        run(join),
+        Effect.sync(() => this.#leave(caller, scopes)),
       )
     })
   }
 
-  #offer(job: Job<A, E>): void {
-    const jobs = this.#joinable.get(job.key.scope) ?? new Map()
-    if (jobs.size === 0) this.#joinable.set(job.key.scope, jobs)
-    add(jobs, job)
+  #joinable(key: JobKey, now: number): Job<A, E> | undefined {
+    for (const caller of this.#callers.get(key.scope) ?? none) {
+      const job = find(caller, key)
+      if (job && now < job.joinableUntil && !hasFailed(job)) return job
+    }
+    return undefined
   }
 
-  #withdraw(job: Job<A, E>): void {
-    const { scope, name } = job.key
-    const jobs = this.#joinable.get(scope)
-    const others = jobs?.get(name)?.filter((other) => other !== job)
-    if (others?.length) jobs?.set(name, others)
-    else jobs?.delete(name)
-    if (jobs?.size === 0) this.#joinable.delete(scope)
-  }
-
-  #leave(joined: Jobs<A, E>): void {
-    for (const jobs of joined.values()) {
-      for (const job of jobs) {
-        if (--job.callers > 0) continue
-        this.#withdraw(job)
-        if (!Exit.isExit(job.run)) job.run.interruptUnsafe()
-      }
+  #leave(caller: Caller<A, E>, scopes: ReadonlySet<string>): void {
+    for (const scope of scopes) {
+      const others = this.#callers.get(scope)
+      others?.delete(caller)
+      if (others?.size === 0) this.#callers.delete(scope)
+    }
+    for (const jobs of caller.values()) {
+      for (const job of jobs) if (--job.callers === 0 && !Exit.isExit(job.run)) job.run.interruptUnsafe()
     }
   }
 }

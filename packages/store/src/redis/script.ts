@@ -30,7 +30,11 @@ local function clock(key)
 end
 
 -- The time makes a step that is run twice mint two different values. The key must exist.
-local function mint(key, nonce) return nonce .. redis.sha1hex(string.format('%d', clock(key))):sub(1, 6) end
+local salt
+local function mint(key, nonce)
+  salt = salt or redis.sha1hex(string.format('%d', clock(key))):sub(1, 6)
+  return nonce .. salt
+end
 
 -- Redis lets a script exceed maxmemory once it has written anything, so lifetimes are set after all the steps.
 local lifetimes = {}
@@ -100,17 +104,19 @@ local function textsAfter(key, revision)
   return found
 end
 
+local function create(key, nonce, ttl, cursor)
+  local restarted = discard(key)
+  redis.call('HSET', key, 'format', format)
+  local life = mint(key, nonce)
+  redis.call('HSET', key, 'life', life, 'stamp', server .. life, 'revision', '0', 'log', '0', 'records', '0', 'ttl', ttl)
+  expire(key, ttl)
+  return {life, server .. life, 0, false, {}, 0, '', cursor and origin({life = life}) .. ':0' or false, {}, restarted and 1 or 0, 1}
+end
+
 function steps.open(key, args)
   local nonce, ttl, renew, life, stamp, revision, cursor = unpack(args)
-  local s, restarted = session(key), false
-  if not s then
-    restarted = discard(key)
-    redis.call('HSET', key, 'format', format)
-    s = {life = mint(key, nonce), revision = 0, log = 0, ttl = ttl}
-    s.stamp = server .. s.life
-    redis.call('HSET', key, 'life', s.life, 'stamp', s.stamp, 'revision', 0, 'log', 0, 'records', 0, 'ttl', ttl)
-    renew = '1'
-  end
+  local s = session(key)
+  if not s then return create(key, nonce, ttl, cursor) end
   local memo, texts, pins, position, items, read = false, {}, '', false, {}, false
   if renew == '1' then
     expire(key, ttl)
@@ -126,7 +132,7 @@ function steps.open(key, args)
     read = itemsBefore(s, cursor)
     position, items = origin(s) .. ':' .. s.log, range(key, 'l:', (read or 0) + 1, s.log)
   end
-  return {s.life, current, s.revision, memo, texts, current ~= s.stamp and 1 or 0, pins, position, items, restarted and 1 or 0, read and 0 or 1}
+  return {s.life, current, s.revision, memo, texts, current ~= s.stamp and 1 or 0, pins, position, items, 0, read and 0 or 1}
 end
 
 -- 1 if the stamp is current, and otherwise what a reader at that revision lacks. It creates and renews nothing.

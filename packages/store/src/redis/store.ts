@@ -46,7 +46,7 @@ interface Keys {
   readonly text: string
 }
 
-function keys(namespace: Namespace): Keys {
+function keysOf(namespace: Namespace): Keys {
   const base = root + sessionKey([namespace.name])
   return {
     invalidations: `${base}i`,
@@ -111,6 +111,11 @@ function redisBackend(client: Client): StoreBackend {
     const found = runners.get(timeout) ?? new ScriptRunner(client, timeout)
     runners.set(timeout, found)
     return found
+  }
+  const knownKeys = new WeakMap<Namespace, Keys>()
+  const keys = (namespace: Namespace): Keys => {
+    if (!knownKeys.has(namespace)) knownKeys.set(namespace, keysOf(namespace))
+    return knownKeys.get(namespace) as Keys
   }
   const onSession = <Reply>(name: string, namespace: Namespace, session: string, args?: string[]): Promise<Reply> =>
     runner(namespace).run(name, keys(namespace).session + session, args)
