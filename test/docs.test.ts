@@ -44,7 +44,7 @@ beforeAll(async () => {
 
   redis = await startRedis()
   simulator = await startSimulator()
-  const gemini = { GOOGLE_GEMINI_BASE_URL: simulator.env.ANTHROPIC_BASE_URL, GEMINI_API_KEY: "test" }
+  const gemini = { GEMINI_API_KEY: "test" }
   env = { ...userEnv, ...simulator.env, ...gemini, ...noTelemetry, REDIS_URL: redis.url }
 })
 

@@ -153,6 +153,14 @@ describe("an error of warmline's", () => {
     expect(() => warmFetch("chat", ctx)).toThrow(/needs a session/)
     expect(() => warmFetch(session, ctx, { fech: fetch })).toThrow(/options of warmFetch/)
   })
+
+  test("is thrown at once for options in the place of the context, unless a section uses them", () => {
+    const registry = createRegistry({ name: "a" })
+    const wrap = (ctx) => () => warmFetch(registry.session("s"), ctx)
+    for (const ctx of [{ onReceipt() {} }, { keepAlive: true, ttl: "1h" }]) expect(wrap(ctx)).toThrow(/only options/)
+    registry.register({ name: "status", uses: ["keepAlive"], compute: () => "text" })
+    for (const ctx of [{ keepAlive: true }, { turn: 3 }, { trim: true, user: "Ann" }]) expect(wrap(ctx)).not.toThrow()
+  })
 })
 
 test("an abort rejects as fetch does, before the request and during a stream", async () => {

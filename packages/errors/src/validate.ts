@@ -1,5 +1,6 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import { isObject } from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import { InvalidInputError } from "./errors.ts"
 
@@ -27,12 +28,22 @@ export function toMillis(input: DurationInput): number {
   return Math.ceil(Duration.toMillis(input))
 }
 
+/** What is wrong with a value's own keys. Schema's words for this would not say which keys there are. */
+function problemWithKeys(known: readonly string[], input: unknown): string | undefined {
+  if (!isObject(input)) return `Expected an object. Its fields are: ${known.join(", ")}.`
+  const unknown = Object.keys(input).find((key) => !known.includes(key))
+  if (unknown === undefined) return undefined
+  return `There is no field ${JSON.stringify(unknown.slice(0, 100))} here. The fields are: ${known.join(", ")}.`
+}
+
 /** Makes a function that says on one line what is wrong with a value, if anything is. Unknown keys are wrong. */
 export function checker(schema: Schema.ConstraintDecoder<unknown>): (input: unknown) => string | undefined {
   const decode = Schema.decodeUnknownResult(schema, { onExcessProperty: "error" })
+  const known = "fields" in schema ? Object.keys(schema.fields as object) : undefined
   return (input) => {
     const result = decode(input)
-    return result._tag === "Failure" ? result.failure.message.replace(/(?<!\s)\s*\n\s*/g, " ") : undefined
+    if (result._tag === "Success") return undefined
+    return (known && problemWithKeys(known, input)) ?? result.failure.message.replace(/(?<!\s)\s*\n\s*/g, " ")
   }
 }
 

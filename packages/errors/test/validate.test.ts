@@ -26,8 +26,9 @@ test.each([0, -1, Number.NaN, Number.POSITIVE_INFINITY, "soon"])(
   },
 )
 
-test("a misspelt option is refused by name", () => {
-  expect(() => check({ timeOut: 5 })).toThrow(/timeOut/)
+test("a misspelt option is refused by name, and the right names are given", () => {
+  expect(() => check({ timeOut: 5 })).toThrow('There is no field "timeOut" here. The fields are: timeout.')
+  expect(() => check(undefined)).toThrow("Expected an object. Its fields are: timeout.")
 })
 
 test("a thrown error becomes a failure that Effect can catch by its tag", () => {

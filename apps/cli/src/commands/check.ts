@@ -46,7 +46,7 @@ async function check(module: string, options: Options): Promise<void> {
 
   const problems = findings.filter(({ kind }) => kind !== "advice").length
   const live = current.sections.filter(({ values }) => values === "live").length
-  const sections = `${count(current.sections.length, "section")}, ${live} locked by declaration only`
+  const sections = `${count(current.sections.length, "section")}, ${live} live (locked by their settings alone)`
   const lines = findings.map(describe)
   if (!locked) lines.push(`Wrote ${options.lock}: ${sections}.`)
   else if (problems === 0) lines.push(`${options.lock} is up to date: ${sections}.`)

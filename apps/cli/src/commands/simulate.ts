@@ -62,7 +62,7 @@ export function define(command: Command): void {
         throw new Error(`${error.message}. Choose another port with --port, or any free one with --port 0.`)
       })
       const url = `http://${host}:${(server.address() as AddressInfo).port}`
-      console.log(`ANTHROPIC_BASE_URL=${url}\nOPENAI_BASE_URL=${url}/v1`)
+      console.log(`ANTHROPIC_BASE_URL=${url}\nOPENAI_BASE_URL=${url}/v1\nGOOGLE_GEMINI_BASE_URL=${url}`)
       console.error("The simulator is listening, and takes any API key. Stop it with Ctrl-C.")
     })
 }

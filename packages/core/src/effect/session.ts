@@ -11,7 +11,7 @@ import {
 import type { ToldTurn } from "@warmline/ledger"
 import * as Effect from "effect/Effect"
 import { type SessionHandle, type SessionPort, sessionPort } from "../call/port.ts"
-import type { Ctx as AnyCtx } from "../memo/inputs.ts"
+import { type Ctx as AnyCtx, refuseOptionsAsContext } from "../memo/inputs.ts"
 import type { TurnError } from "../memo/turn.ts"
 import type { ResetKind } from "../memo/update.ts"
 import { none } from "../none.ts"
@@ -62,7 +62,8 @@ export class EffectSession<Ctx> implements Session<Ctx> {
   }
 
   [sessionPort](ctx: Ctx): SessionPort {
-    const { settings, calls } = this.#services
+    const { settings, calls, catalog } = this.#services
+    refuseOptionsAsContext(catalog.listing(), ctx as AnyCtx)
     return {
       registryId: calls.registryId,
       now: settings.namespace.now,

@@ -7,6 +7,8 @@ import { capture, isPrimitive, Structured, Unusable } from "./structured.ts"
 
 export type Ctx = Readonly<Record<string, unknown>>
 
+const optionNames = ["onReceipt", "keepAlive", "trim", "ttl", "turn"]
+
 /** Says what is wrong with a captured value for a key that the section uses, if anything is. */
 export function checkInput(section: Registered, key: string, value: unknown): InvalidInputError | undefined {
   const missing = value === undefined && !section.optional.includes(key)
@@ -33,6 +35,16 @@ export function checkContext(listing: Listing, ctx: Ctx): InvalidInputError | un
     if (problem) return problem
   }
   return undefined
+}
+
+/** Refuses a context that can only be an adapter's options, which would otherwise be ignored without a word. */
+export function refuseOptionsAsContext(listing: Listing, ctx: Ctx | undefined): void {
+  const keys = Object.keys(ctx ?? {})
+  const isOption = (key: string): boolean => optionNames.includes(key) && listing.uses.every(([used]) => used !== key)
+  // An app's own context could well hold a `turn` or a `ttl` and nothing else.
+  if (!keys.every(isOption) || keys.every((key) => key === "turn" || key === "ttl")) return
+  const message = `The context holds only options (${keys.join(", ")}). They go after it, as in warmClient(client, session, {}, options).`
+  throw new InvalidInputError({ message })
 }
 
 /** A digest of the context's values under `uses`. Values of different types never match. */

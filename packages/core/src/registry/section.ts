@@ -52,7 +52,10 @@ interface Common {
   readonly refreshOn?: readonly string[]
   /** An age that resets the section. */
   readonly maxAge?: DurationInput
-  /** `"append"` (default) sends a change as a note. `"rewrite"` edits the system prompt and pays for the break. */
+  /**
+   * By default a change is sent as a note, and the old text may stay unless it was for other `uses` values. With
+   * `"append"` it may stay even then. With `"rewrite"` it always goes, which breaks the cache.
+   */
   readonly onChange?: "append" | "rewrite"
   /** The wording of a note, so that a large section need not be sent whole. Null sends it whole. */
   readonly describeChange?: (previous: string, current: string) => string | null

@@ -16,7 +16,8 @@ export interface SectionInfo {
   /** In milliseconds. */
   readonly maxAge: number | undefined
   readonly cacheBreak: string | undefined
-  readonly onChange: "append" | "rewrite"
+  /** Undefined for the default, which is neither. */
+  readonly onChange: "append" | "rewrite" | undefined
   readonly placement: Placement
   readonly source: Source | undefined
   /** It was given `text`, not `compute`. */
@@ -40,7 +41,7 @@ export interface Inspection extends Omit<SectionInfo, "fixed"> {
 
 function declarationOf(declared: Declared): Omit<SectionInfo, "fixed"> {
   const { name, tier, layer, order, version, maxAge, source, reason: cacheBreak } = declared
-  const { uses = [], refreshOn = [], onChange = "append", placement = "system" } = declared
+  const { uses = [], refreshOn = [], onChange, placement = "system" } = declared
   return { name, tier, layer, order, version, uses, refreshOn, maxAge, onChange, placement, source, cacheBreak }
 }
 
