@@ -155,9 +155,9 @@ export class Ledger {
     return this.#byTrail.get(history.slice(0, trailDigestLength))
   }
 
-  /** The latest checkpoint with this `TrimState.boundary`. */
-  trimmedAt(boundary: string): Checkpoint | undefined {
-    return this.#byTrimBoundary.get(boundary)
+  /** The latest checkpoint for each `TrimState.boundary`. */
+  trimmed(): Checkpoint[] {
+    return [...this.#byTrimBoundary.values()]
   }
 
   #has(item: LogItem): boolean {

@@ -52,11 +52,14 @@ function followedLater(history: readonly LedgerMessage[], { item }: Checkpoint, 
  * since gone on at an earlier one. It does that when a cut is stored late, as after an outage.
  */
 export function previousTrim(ledger: Ledger, history: readonly LedgerMessage[]): Checkpoint | undefined {
+  const fitting = ledger.trimmed().flatMap((checkpoint) => {
+    const trim = checkpoint.item.trim as TrimState
+    const at = boundaryIndex(trim.start, trim.clearedBefore)
+    const fits = history[at]?.history === trim.boundary && (trim.start === 0 || isCut(history, trim.start))
+    return fits ? [{ checkpoint, at }] : []
+  })
   let found: Checkpoint | undefined
-  for (let index = history.length - 1; index >= 0; index--) {
-    const checkpoint = ledger.trimmedAt((history[index] as LedgerMessage).history)
-    const start = checkpoint?.item.trim?.start
-    if (!checkpoint || !(start === 0 || isCut(history, start ?? 0))) continue
+  for (const { checkpoint } of fitting.sort((a, b) => b.at - a.at)) {
     if (!found || followedLater(history, checkpoint, found)) found = checkpoint
   }
   return found
@@ -109,8 +112,12 @@ function measureKept(input: TrimInput, start: number, clearedBefore: number): Ke
   return kept
 }
 
+function boundaryIndex(start: number, clearedBefore: number): number {
+  return Math.max(start, clearedBefore - 1)
+}
+
 function boundaryOf({ history }: TrimInput, start: number, clearedBefore: number): string {
-  return history[Math.max(start, clearedBefore - 1)]?.history ?? ""
+  return history[boundaryIndex(start, clearedBefore)]?.history ?? ""
 }
 
 /** Results are cleared once reading them has cost as much as clearing them adds to this request's bill. */

@@ -24,7 +24,9 @@ function sizeOfContent(value: unknown): number {
   if (typeof value === "string") return value.length > mediaChars && base64.test(value) ? mediaChars : value.length
   if (value instanceof Uint8Array) return mediaChars
   if (typeof value !== "object" || value === null) return 4
-  return Object.entries(value).reduce((sum, [key, inner]) => sum + key.length + sizeOfContent(inner), 0)
+  let size = 0
+  for (const key in value) size += key.length + sizeOfContent((value as Record<string, unknown>)[key])
+  return size
 }
 
 /** Says which results `trim` may clear, and how many messages stand before the ones that it keeps. */

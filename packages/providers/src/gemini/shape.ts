@@ -25,8 +25,9 @@ export function listOf<Item>(items: Several<Item>): readonly Item[] {
 /** The spelling of a field that this object uses, which is `name` unless it has the other. */
 export function keyIn(fields: object, name: string): string {
   if (name in fields) return name
-  const snake = name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
-  return snake in fields ? snake : name
+  const isInSnakeCase = (key: string): boolean =>
+    key.includes("_") && key === name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
+  return Object.keys(fields).find(isInSnakeCase) ?? name
 }
 
 export function fieldOf<Value = Fields>(fields: object, name: string): Value | undefined {
