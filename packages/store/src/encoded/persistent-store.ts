@@ -1,12 +1,9 @@
-import { setImmediate } from "node:timers/promises"
 import type { AuditRecord } from "@warmline/audit"
-import { InvalidInputError, StoreError } from "@warmline/errors"
+import { InvalidInputError } from "@warmline/errors"
 import type { Counts, LogItem } from "@warmline/ledger"
-import { chunksOf } from "effect/Array"
 import {
   type Announcements,
   type KnownState,
-  maxRecords,
   type Namespace,
   type OpenResult,
   type PeekResult,
@@ -27,6 +24,7 @@ import {
   type SharedRow,
   type StoreBackend,
 } from "./backend.ts"
+import { addRecords, erase } from "./bulk.ts"
 import { hasSharedText, pack, Restorer, toStoredEntry, unpack } from "./codec.ts"
 import { count } from "./counts.ts"
 import { sharedBlocks } from "./item-codec.ts"
@@ -52,11 +50,6 @@ interface StateDetails extends SessionVersion {
 }
 
 const noVersion: SessionVersion = { incarnationId: "", etag: "", revision: 0 }
-
-/** Bulk work goes in batches of this many sessions, so that turns are not queued behind it. */
-const batchSize = 64
-/** Without a bound, a user who keeps opening sessions would keep an erase from ending. */
-const erasePasses = 5
 
 /** For a caller that is no registry, and so gives no `cacheBytes`. */
 const defaultCacheBytes = 16_000_000
@@ -220,39 +213,16 @@ class EncodedStore implements PersistentStore {
     await this.#backend.scrub?.(namespace, session)
   }
 
-  async erase(namespace: Namespace, prefix: string): Promise<number> {
-    const removed = new Set<string>()
-    let newer: StoreError | undefined
-    const remove = async (session: string): Promise<void> => {
-      try {
-        if (await this.#backend.remove(namespace, session)) removed.add(session)
-      } catch (error) {
-        // A session in a newer format stays and is reported, but does not shield the others.
-        if (!(error instanceof StoreError && error.reason === "newer-format")) throw error
-        newer = error
-      }
-    }
-    // A fork may copy a session after it was listed and before it was removed, so look again.
-    for (let pass = 0, before = -1; pass < erasePasses && removed.size > before; pass++) {
-      before = removed.size
-      for (const some of chunksOf(await this.sessions(namespace, prefix), batchSize)) {
-        await Promise.all([...some.map(remove), setImmediate()])
-      }
-    }
-    await this.#backend.scrub?.(namespace, prefix)
-    if (newer) throw newer
-    return removed.size
+  erase(namespace: Namespace, prefix: string): Promise<number> {
+    return erase(this.#backend, namespace, prefix)
   }
 
   async sessions(namespace: Namespace, prefix: string): Promise<readonly string[]> {
     return this.#backend.sessions(namespace, prefix)
   }
 
-  async record(namespace: Namespace, batches: readonly RecordBatch[]): Promise<void> {
-    for (const some of chunksOf(batches, batchSize)) {
-      const writes = some.map((batch) => ({ ...batch, records: batch.records.slice(-maxRecords).map(pack) }))
-      await this.#backend.record(namespace, writes)
-    }
+  record(namespace: Namespace, batches: readonly RecordBatch[]): Promise<void> {
+    return addRecords(this.#backend, namespace, batches)
   }
 
   async records(namespace: Namespace, session: string): Promise<AuditRecord[]> {
