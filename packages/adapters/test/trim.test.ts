@@ -198,6 +198,29 @@ describe("keepToolResults", () => {
     expect(resultsIn((await work(app, [], trim, { thinks: true }))[0])).toHaveLength(3)
   })
 
+  test("after an undo, results that it brought back are not cleared again without a cause", async () => {
+    let time = 0
+    const now = () => time
+    const app = setUp({ model: "claude-sonnet-4-6", registry: { now }, simulator: { now } })
+    const trim = { keepToolResults: 2 }
+    // A cold cache makes it clear what it can.
+    const sayLater = (...args) => {
+      time += 7_200_000
+      return app.say(...args)
+    }
+    await work(app, Array(3).fill("read"), trim)
+    await work({ ...app, say: sayLater }, ["read"], trim)
+    app.messages.length = 7
+    app.messages.push({ role: "assistant", content: [{ type: "text", text: "Done, in other words." }] })
+    time += 1_000
+    const calls = await work(app, ["read"], trim)
+    const causes = app.state.receipts.slice(-calls.length).map(({ rewriteCause }) => rewriteCause)
+    expect(causes[0]).toBe("trim")
+    for (const [at, { usage }] of calls.slice(0, -1).entries()) {
+      if (!causes[at + 1]) expect(calls[at + 1].usage.read).toBe(usage.read + usage.written)
+    }
+  })
+
   test("another worker sends the same bytes", async () => {
     const registry = { store: memoryStore() }
     const app = setUp({ model: "claude-sonnet-4-6", registry })

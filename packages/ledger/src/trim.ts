@@ -40,16 +40,22 @@ export function keptIndexes(history: readonly LedgerMessage[], start: number): n
   return question >= 0 && question < start ? [question, ...kept] : kept
 }
 
-/** Whether this history continues the request of `checkpoint`, and that came after `other` in the conversation. */
-function followedLater(history: readonly LedgerMessage[], { item }: Checkpoint, { item: other }: Checkpoint): boolean {
-  const [whole, otherLength = Infinity] = [item.trim?.whole, other.trim?.whole?.length]
-  if (!whole || history[whole.length - 1]?.history !== whole.digest) return false
-  return whole.length === otherLength ? item.cache.at > other.cache.at : whole.length > otherLength
+/** How many messages a request had, if this history goes on from all of them. Otherwise 0. */
+function continuedLength(history: readonly LedgerMessage[], { item }: Checkpoint): number {
+  const { length = 0, digest } = item.trim?.whole ?? {}
+  return history[length - 1]?.history === digest ? length : 0
+}
+
+/** Whether this history goes on from the request of `checkpoint`, and that came after `other` in the conversation. */
+function followedLater(history: readonly LedgerMessage[], checkpoint: Checkpoint, other: Checkpoint): boolean {
+  const [length, otherLength] = [continuedLength(history, checkpoint), continuedLength(history, other)]
+  if (length === 0 || length < otherLength) return false
+  return (otherLength > 0 && length > otherLength) || checkpoint.item.cache.at >= other.item.cache.at
 }
 
 /**
  * The request to go on from: the latest at the furthest boundary that this history has too, unless the conversation has
- * since gone on at an earlier one. It does that when a cut is stored late, as after an outage.
+ * since gone on at an earlier one. It does that after an undo, and when a cut is stored late, as after an outage.
  */
 export function previousTrim(ledger: Ledger, history: readonly LedgerMessage[]): Checkpoint | undefined {
   const fitting = ledger.trimmed().flatMap((checkpoint) => {
