@@ -81,6 +81,7 @@ export function movedCheckpoints(
         trail: undefined,
         trim: undefined,
         thinkingFrom: undefined,
+        thinkingTo: item.thinkingTo && Math.max(1, item.thinkingTo - shift),
         escapedBefore: undefined,
       },
       cache: { ...item.cache, length: index, sentLength: index, stableLength: index, cachedLength: 0 },

@@ -39,7 +39,7 @@ export function insertNotes<Message, Tool>(
   format: MessageFormat<Message, Tool>,
   history: readonly Message[],
   digests: readonly DigestedItem[],
-  { notes, thinkingFrom, escapedBefore }: Pick<Decision, "notes" | "thinkingFrom" | "escapedBefore">,
+  { notes, omittedThinking, escapedBefore }: Pick<Decision, "notes" | "omittedThinking" | "escapedBefore">,
 ): NotedHistory<Message> {
   const after = new Map<number, PlacedNote[]>()
   for (const note of notes) {
@@ -53,13 +53,14 @@ export function insertNotes<Message, Tool>(
   const messages: Message[] = []
   const sources: number[] = []
   const positions: number[] = []
+  const gaps = new Set(omittedThinking.gaps)
   let omitted = 0
   let shift = 0
   let uncached: NotedHistory<Message>["uncached"]
   for (let index = 0; index < history.length; index++) {
     const facts = digests[index] as DigestedItem
     let message = history[index] as Message
-    if (facts.thinking !== undefined && index < thinkingFrom) {
+    if (facts.thinking !== undefined && (index < omittedThinking.from || gaps.has(index))) {
       message = format.withoutThinking(message)
       shift += format.neutralMessage(message).positions - facts.positions + (digests[index - 1]?.positions ?? 0)
       omitted++

@@ -118,6 +118,8 @@ export const CheckpointItemSchema = Schema.Struct({
   noted: Schema.String,
   /** Thinking was left out before this message, counted like `Note.at`. */
   thinkingFrom: Schema.optional(Schema.Finite),
+  /** The newest thinking was left out too, from this message on. The one before it had the last that was sent. */
+  thinkingTo: Schema.optional(Schema.Finite),
   /** Before this message, note tags in users' text were escaped, as format 1 did. Counted like `Note.at`. */
   escapedBefore: Schema.optional(Schema.Finite),
   /** How often the session had been cleared. */

@@ -5,7 +5,7 @@ import type { Position } from "./locate.ts"
 import type { Segment } from "./match.ts"
 import type { PlannerInput } from "./planner-input.ts"
 import { holdsRevoked } from "./revoke.ts"
-import { foreignThinkingEnd, safeThinkingFrom } from "./thinking.ts"
+import { foreignThinkingEnd, type OmittedThinking, unsafeThinking } from "./thinking.ts"
 import { holdsToolChanges } from "./tools.ts"
 import { noteText } from "./wording.ts"
 
@@ -23,8 +23,7 @@ export interface PlacedNote {
 export interface PlacedNotes {
   /** Every note to send, in order. */
   readonly notes: readonly PlacedNote[]
-  /** Leave thinking out of the messages before this index. */
-  readonly thinkingFrom: number
+  readonly omittedThinking: OmittedThinking
 }
 
 /** The notes of a segment that the server has summarised. They stay only while nothing in them has to go. */
@@ -50,7 +49,9 @@ export function placeNotes(
   const { frame } = carried
   const { systemMessages, bindsThinking } = input.model
   const notes: PlacedNote[] = []
-  let thinkingFrom = input.withoutThinking ? input.history.length : 0
+  let from = input.withoutThinking ? input.history.length : 0
+  let gaps: number[] = []
+  let to: number | undefined
   for (const segment of segments) {
     const { start, continues } = segment
     const isLast = segment === segments.at(-1)
@@ -67,13 +68,13 @@ export function placeNotes(
     }
     const omitted = (isLast && previous?.item.history === input.history.at(-1)?.history ? previous : continues)?.item
       .thinkingFrom
-    if (omitted) thinkingFrom = Math.max(thinkingFrom, start + omitted)
+    if (omitted) from = Math.max(from, start + omitted)
     if (!bindsThinking) continue
-    thinkingFrom = Math.max(
-      thinkingFrom,
-      safeThinkingFrom(ledger, input.history, segment, { frame, notes: list, systemMessages }),
-    )
+    const unsafe = unsafeThinking(ledger, input.history, segment, { frame, notes: list, systemMessages })
+    from = Math.max(from, unsafe.from)
+    gaps = gaps.concat(unsafe.gaps)
+    to = unsafe.to
   }
-  if (input.refusesThinkingOf) thinkingFrom ||= foreignThinkingEnd(ledger, input.history, input.refusesThinkingOf)
-  return { notes, thinkingFrom }
+  if (input.refusesThinkingOf) from = Math.max(from, foreignThinkingEnd(ledger, input.history, input.refusesThinkingOf))
+  return { notes, omittedThinking: { from, gaps, to } }
 }

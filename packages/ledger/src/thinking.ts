@@ -19,17 +19,25 @@ function originsOf(ledger: Ledger, before: LedgerMessage, thinking: string): rea
   return slid ? [] : unsettled
 }
 
-/**
- * The index after the last message in a segment whose thinking would be refused, or 0. Thinking is safe only if the
- * request that produced it had the frame, the history and the notes that are about to be sent before it.
- */
-export function safeThinkingFrom(
+interface Sending {
+  readonly frame: string
+  readonly notes: readonly NoteChain[]
+  readonly systemMessages: boolean
+}
+
+/** A message with thinking. It has `origins` only if each had the frame, history and notes that are about to be sent. */
+interface Thought {
+  readonly index: number
+  readonly origins: readonly Checkpoint[]
+}
+
+function thoughtsIn(
   ledger: Ledger,
   history: readonly LedgerMessage[],
   { start, end, compacted }: Segment,
-  sending: { readonly frame: string; readonly notes: readonly NoteChain[]; readonly systemMessages: boolean },
-): number {
-  let from = 0
+  sending: Sending,
+): Thought[] {
+  const thoughts: Thought[] = []
   let replyAt = start + 1
   let noteCount = 0
   for (let index = start; index < end; index++) {
@@ -37,17 +45,63 @@ export function safeThinkingFrom(
     if (role !== "assistant") replyAt = index + 1
     if (thinking === undefined) continue
     if (index === start) {
-      if (compacted?.item.frame !== sending.frame) from = index + 1
+      thoughts.push({ index, origins: compacted?.item.frame === sending.frame ? [compacted] : [] })
       continue
     }
     while (start + (sending.notes[noteCount]?.note.at ?? Infinity) <= replyAt) noteCount++
     const noted = notedDigest(sending.notes[noteCount - 1], sending.systemMessages)
     const origins = originsOf(ledger, history[replyAt - 1] as LedgerMessage, thinking)
-    const safe = origins.length > 0 && origins.every(({ item }) => item.frame === sending.frame && item.noted === noted)
-    if (!safe) from = index + 1
-    for (const { item } of origins) if (item.thinkingFrom) from = Math.max(from, start + item.thinkingFrom)
+    const isSafe = origins.every(({ item }) => item.frame === sending.frame && item.noted === noted)
+    thoughts.push({ index, origins: isSafe ? origins : [] })
   }
-  return from
+  return thoughts
+}
+
+/** The thinking to leave out: that of the messages before index `from`, and of those in `gaps`. */
+export interface OmittedThinking {
+  readonly from: number
+  readonly gaps: readonly number[]
+  /** See `CheckpointItem.thinkingTo`. Counted from the start of the history. */
+  readonly to: number | undefined
+}
+
+/**
+ * What a segment has to leave out so as not to be refused. A block must also follow the block that it followed when it
+ * was made, or else be the first. So the newest thinking can go and leave what is before it in the cache, and the gap
+ * then stays. Any other that goes takes all before it.
+ */
+export function unsafeThinking(
+  ledger: Ledger,
+  history: readonly LedgerMessage[],
+  segment: Segment,
+  sending: Sending,
+): OmittedThinking {
+  const { start } = segment
+  const thoughts = thoughtsIn(ledger, history, segment, sending)
+  let kept: number[] = []
+  let from = 0
+  for (const [at, { index, origins }] of thoughts.entries()) {
+    const before = thoughts[at - 1]?.index
+    // Each message of one reply after the first follows that reply's own thinking.
+    const isSameReply = origins[0] === thoughts[at - 1]?.origins[0] && before !== start
+    for (const { item } of index === start ? [] : origins) {
+      const followed = item.thinkingTo && !isSameReply ? start + item.thinkingTo - 1 : before
+      while ((kept.at(-1) ?? -1) > (followed ?? -1)) kept.pop()
+      if (kept.at(-1) !== followed) kept = []
+      if (item.thinkingFrom) from = Math.max(from, start + item.thinkingFrom)
+    }
+    if (origins.length > 0) kept.push(index)
+  }
+  const sent = new Set(kept.filter((index) => index >= from))
+  const [first = Infinity] = sent
+  const omitted = thoughts.map(({ index }) => index).filter((index) => !sent.has(index))
+  const gaps = omitted.filter((index) => index > first)
+  const last = kept.at(-1) ?? Infinity
+  return {
+    from: Math.max(from, (omitted.findLast((index) => index < first) ?? -1) + 1),
+    gaps,
+    to: (gaps.at(-1) ?? -1) > last ? last + 1 : undefined,
+  }
 }
 
 /** The index after the last message whose thinking is known to be from a model that `isRefused`, or 0. */

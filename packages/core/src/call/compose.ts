@@ -233,7 +233,7 @@ export function compose<Message, Tool>(
       rewriteCause: decision.cause,
       deadChars: decision.deadChars,
       continued: position.source !== undefined,
-      thinkingFrom: noted.omitted > 0 ? decision.thinkingFrom : 0,
+      thinkingFrom: noted.omitted > 0 ? decision.omittedThinking.from : 0,
       reset: memo?.reset,
     },
   })
