@@ -99,6 +99,37 @@ describe("a large section", () => {
   })
 })
 
+describe("a chat that is handed to another person", () => {
+  /** Gives the requests in which the speakers' sections were passing. The hand-overs are at the requests in `at`. */
+  async function passingIn(at, more = []) {
+    const { say, registry, state, ctx } = setUp({ model: "claude-sonnet-4-6" })
+    let turn = 0
+    const own = { uses: ["user"], cacheBreak: "it changes" }
+    registry.register({ ...own, name: "status", compute: ({ user }) => `${user} is at step ${Math.floor(turn / 3)}.` })
+    registry.register({ ...own, name: "profile", compute: ({ user }) => lines(50, user).join("\n") })
+    for (const section of more) registry.register({ ...own, ...section })
+    for (; turn < 14; turn++) {
+      if (turn === 0 || at.includes(turn)) ctx.user = `user${turn}`
+      await say(lines(200, `question ${turn}`).join("\n"))
+    }
+    const isPassing = ({ as }) => as === "passing"
+    return state.receipts.flatMap(({ deliveries }, index) => (deliveries.some(isPassing) ? index : []))
+  }
+
+  test("passes their sections while the speaker keeps changing, and soon keeps them all again", async () => {
+    expect(await passingIn([2, 3, 4])).toEqual([2, 3, 4, 5, 6])
+  })
+
+  test("keeps their sections at once if the last speaker had stayed long", async () => {
+    expect(await passingIn([8])).toEqual([])
+  })
+
+  test("keeps their sections if another with the same inputs has to be in the system prompt", async () => {
+    const pinned = { name: "rights", onChange: "rewrite", compute: ({ user }) => `${user} may read.` }
+    expect([await passingIn([2]), await passingIn([2], [pinned])]).toEqual([[2, 3, 4], []])
+  })
+})
+
 describe("an app that does more than append", () => {
   test("loses nothing before the message that it edits", async () => {
     const { say, state, messages } = setUp()
@@ -111,6 +142,23 @@ describe("an app that does more than append", () => {
     const edited = await say("Go on.")
     expect(edited.usage.read).toBe(calls[3].usage.read + calls[3].usage.written)
     expect(read(edited).text).toBe("tree 5")
+  })
+
+  test("keeps the bound thinking before the message that it edits, and the gap after it", async () => {
+    const { say, state, messages } = setUp({ simulator: { reply: thinking } })
+    const cachedBy = ({ usage }) => usage.read + usage.written
+    const calls = []
+    for (let turn = 0; turn < 6; turn++) calls.push(await say(lines(20, `question ${turn}`).join("\n")))
+    messages[8] = user("Shortened.")
+    const edited = await say("Go on.")
+    expect(edited.usage.read).toBe(cachedBy(calls[3]))
+    const next = await say("And on.")
+    expect(next.usage.read).toBe(cachedBy(edited))
+    await say("More.")
+    messages[16] = user("Shortened too.")
+    expect((await say("Go on.")).usage.read).toBe(cachedBy(next))
+    expect(state.receipts.slice(6).map(({ omitted }) => omitted.thinking)).toEqual([2, 2, 2, 3])
+    expect(state.errors).toEqual([])
   })
 
   test.each([

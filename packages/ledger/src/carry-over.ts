@@ -1,7 +1,7 @@
 import { newBaseline, takenSuffixes } from "./baseline.ts"
 import { type Change, changesSince, editBetween, isUntrusted, toldBy } from "./changes.ts"
 import { weighDeadText } from "./dead-text.ts"
-import { changesTooOften, type DeliveryInput } from "./delivery.ts"
+import { changesTooOften, type DeliveryInput, mayGoSoon } from "./delivery.ts"
 import type { BaselineItem, Note } from "./items.ts"
 import { type Checkpoint, type Ledger, listNotes, type NoteChain } from "./ledger.ts"
 import { inheritedNotes } from "./locate.ts"
@@ -67,7 +67,7 @@ function leftOutOfBaseline(carry: CarryInput): (value: CurrentValue) => boolean 
   return (value) => {
     const pace = paceOf(paces, value)
     if (!pace || !isMovable(value) || !changesTooOften(value, carry)) return false
-    if (!pace.mustGo) return editBetween(sent.get(value.section.name), value, input.describe) === null
+    if (!mayGoSoon(value, carry)) return editBetween(sent.get(value.section.name), value, input.describe) === null
     // A first hand-over may be the last, and while the history is short another would cost little.
     return (
       pace.changes > 1 ||

@@ -16,16 +16,37 @@ export interface DeliveryInput {
   readonly sent: ReadonlyMap<string, ToldValue>
 }
 
+/**
+ * Text that must go takes with it all that was cached after it, so it is kept only once it, or the value before it, has
+ * stayed a while. Sections with the same inputs go together, so they wait together, and not at all if one of them is
+ * bound to the system prompt.
+ */
+export function mayGoSoon(value: ToldValue | CurrentValue, { input, position, paces }: DeliveryInput): boolean {
+  const pace = paceOf(paces, value)
+  if (!pace?.mustGo || !value.text) return false
+  const sharesInputs = ({ section, inputs, text }: CurrentValue): boolean =>
+    section.uses !== undefined && section.onChange !== "append" && inputs === value.inputs && text !== null
+  const together = [...input.present.values.values()].filter(
+    (other) => other.section.name === value.section.name || sharesInputs(other),
+  )
+  const isBound = (other: CurrentValue): boolean =>
+    !isUntrusted(other) && (other.section.tier !== "session" || other.section.onChange === "rewrite")
+  if (value.section.onChange !== "rewrite" && together.some(isBound)) return false
+  const chars = together.reduce((sum, { text }) => sum + (text?.length ?? 0), 0)
+  const stayedFor = Math.max(position.number - (pace.wentAt ?? 0), pace.stayedFor ?? 0)
+  return stayedFor * chars < Math.max(3 * chars, 2 * worthwhileChars)
+}
+
 /** Whether a section's whole text changes so often that sending it on every request costs less than keeping each. */
-export function changesTooOften(value: ToldValue | CurrentValue, { input, position, paces }: DeliveryInput): boolean {
+export function changesTooOften(value: ToldValue | CurrentValue, delivery: DeliveryInput): boolean {
+  const { input, position, paces } = delivery
   const { model, history, reasoningIsFragile } = input
   const { number } = position
   const pace = paceOf(paces, value)
   const chars = value.text?.length ?? 0
   if (!pace || chars === 0 || (value.section.onChange === "rewrite" && !isUntrusted(value))) return false
   const unchangedFor = number - pace.changedAt
-  // Text that must go takes with it all that was cached after it, so it is kept only once it has stayed a while.
-  if (pace.mustGo) return unchangedFor * chars < Math.max(3 * chars, 2 * worthwhileChars)
+  if (mayGoSoon(value, delivery)) return true
   const costsThinking = reasoningIsFragile && history.some(({ thinking }) => thinking)
   if (chars < (costsThinking ? worthThinkingChars : smallChars) || (pace.changes < 1.5 && !value.section.reason))
     return false
@@ -41,7 +62,7 @@ export function shouldPass({ value }: Change, delivery: DeliveryInput): boolean 
   const pace = paceOf(paces, value)
   const hasFragileThinking = input.reasoningIsFragile && input.history.some(({ thinking }) => thinking)
   if (!pace || position.holdsLoopReasoning) return false
-  if (pace.mustGo) return changesTooOften(value, delivery)
+  if (mayGoSoon(value, delivery)) return changesTooOften(value, delivery)
   if (value.edits) {
     // Each kept edit brings the next whole text nearer, so edits gather in a passing note until that has cost as much.
     const toKeep = ((value.text?.length ?? 0) * (input.model.write + 1)) / maxEdits

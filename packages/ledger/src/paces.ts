@@ -44,7 +44,9 @@ export function pacesOf(
     const changes = Math.round(((pace?.changes ?? 0) * decay + (hasChanged ? 1 : 0)) * 100) / 100
     if (changes < 0.1 && !pace?.paid) continue
     const changedAt = hasChanged ? number : (pace?.changedAt ?? 0)
-    paces.push([name, { ...pace, changes, changedAt, mustGo: pace?.mustGo || mustGo(last, value) || undefined }])
+    const stayedFor = number - (pace?.wentAt ?? 0) - 1
+    const revoked = mustGo(last, value) && ({ mustGo: true, wentAt: number, stayedFor } as const)
+    paces.push([name, { ...pace, changes, changedAt, ...revoked }])
   }
   return Object.fromEntries(paces)
 }

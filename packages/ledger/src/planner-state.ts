@@ -13,6 +13,9 @@ export const SectionPaceSchema = Schema.Struct({
   changedAt: Schema.Finite,
   /** Its old values must go, so each one that is cached costs a rewrite. */
   mustGo: Schema.optional(Schema.Literal(true)),
+  /** The number of the request in which one last had to, and for how many requests before that none had. */
+  wentAt: Count,
+  stayedFor: Count,
   /** Since which request it has been in passing notes, and how many characters those have cost. */
   passingSince: Count,
   paid: Count,
