@@ -3,24 +3,28 @@ import { parseArgs } from "node:util"
 import { figure, median, printTable } from "./measure.ts"
 import { soak } from "./soak/run.ts"
 
-// node apps/bench/src/soak.ts [--turns 250000] [--seed 1] [--evidence FILE]
+// node apps/bench/src/soak.ts [--turns 250000] [--seed 1] [--fault-every 2000] [--evidence FILE]
 // With --evidence, the requests behind each problem go to that file and the run goes on for longer. SIGTERM ends it early.
 
 const { values } = parseArgs({
   options: {
     turns: { type: "string", default: "250000" },
     seed: { type: "string", default: "1" },
+    "fault-every": { type: "string", default: "2000" },
     evidence: { type: "string" },
   },
 })
-const [turns, seed] = [Number(values.turns), Number(values.seed)]
-if (!(turns >= 1 && Number.isInteger(seed))) throw new Error("--turns and --seed take whole numbers.")
+const [turns, seed, faultEvery] = [Number(values.turns), Number(values.seed), Number(values["fault-every"])]
+if (!(turns >= 1 && faultEvery >= 1 && Number.isInteger(seed))) {
+  throw new Error("--turns, --seed and --fault-every take whole numbers.")
+}
 
 const stop = new AbortController()
 process.once("SIGTERM", () => stop.abort())
 const file = values.evidence
-const { counts, problems, heap, cacheRead } = await soak({
-  ...{ turns, seed, faultEvery: 2000, signal: stop.signal, execArgv: process.execArgv },
+const started = performance.now()
+const { counts, problems, heap, cacheRead, bills } = await soak({
+  ...{ turns, seed, faultEvery, signal: stop.signal, execArgv: process.execArgv },
   ...(file && {
     maxProblems: 1000,
     onProblem: (problem, evidence) => appendFileSync(file, `${JSON.stringify({ problem, ...evidence })}\n`),
@@ -29,7 +33,8 @@ const { counts, problems, heap, cacheRead } = await soak({
 // The first quarter fills the caches and compiles the code.
 const quarter = heap.length >> 2
 const growth = median(heap.slice(-quarter)) / median(heap.slice(quarter, 2 * quarter))
-const failures = growth > 1.15 ? [...problems, "The heap did not level off."] : problems
+// In a short run, the sessions are still growing.
+const failures = turns >= 50_000 && growth > 1.15 ? [...problems, "The heap did not level off."] : problems
 
 printTable(
   `Soak, seed ${seed}`,
@@ -38,6 +43,8 @@ printTable(
     ...Object.entries(counts)
       .map(([what, count]) => [what, count.toLocaleString("en-US")])
       .sort(),
+    ["turns a second", figure(((counts.turns ?? 0) * 1000) / (performance.now() - started))],
+    ...bills.map(({ kind, requests, ratio }) => [`bill ÷ by hand: ${kind} (${requests} requests)`, ratio.toFixed(3)]),
     ["input read from the simulated cache", `${figure(cacheRead * 100)}%`],
     ["one worker's heap through the run, MB", heap.map((bytes) => figure(bytes / 1e6)).join(" ")],
     ["its last quarter against its second", `${figure(growth)}×`],

@@ -15,7 +15,7 @@ export type Sender = (setup: Setup) => (request: AppRequest) => SimulatedMessage
 
 const instructions = filler(3_000, "instructions")
 const marker = { type: "ephemeral" } as const
-const betas = [
+export const betas = [
   "mid-conversation-system-clear-at-2026-08-21",
   "mid-conversation-tool-changes-2026-07-01",
   "inline-tools-2026-09-15",
@@ -45,7 +45,7 @@ export function warmline(options: Parameters<typeof prepare>[3] = {}): Sender {
   }
 }
 
-function toolChanges(before: readonly Tool[], after: readonly Tool[], declared: Set<string>): ContentBlock[] {
+export function toolChanges(before: readonly Tool[], after: readonly Tool[], declared: Set<string>): ContentBlock[] {
   const without = (list: readonly Tool[], other: readonly Tool[]): Tool[] =>
     list.filter(({ name }) => !other.some((tool) => tool.name === name))
   const reference = ({ name }: Tool): object => ({ type: "tool_reference", name })

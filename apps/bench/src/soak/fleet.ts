@@ -12,18 +12,22 @@ export interface Member extends Child<Worker> {
 export const faults = ["freeze", "roll back", "flush", "flush scripts", "fill", "evict", "deploy"] as const
 export type Fault = (typeof faults)[number]
 
-/** Four workers on one Redis, the simulated provider that they call, and the things that go wrong. */
+/** Four workers on one Redis, each of another release, the simulated provider that they call, and the things that go wrong. */
 export class Fleet {
+  /** The time for the workers and the provider. Turns move it, so that it does not depend on the machine. */
+  now: number = Date.now()
   readonly source = new Source()
-  readonly simulator = createSimulator({ log: 1, reply: () => this.#reply })
+  readonly simulator = createSimulator({ log: 1, now: () => this.now, reply: () => this.#reply })
   readonly server: RedisServer
   readonly workers: Member[]
   /** Odd while a fault lasts. If it is even and the same as before, there has been no fault since. */
   weather = 0
   readonly #execArgv: string[]
   readonly #stopped = new Map<number, number>()
-  #version = 0
-  #evictedAt = Number.NEGATIVE_INFINITY
+  #version = -1
+  /** The shared texts that have been evicted, and the keys of those that have not been seen since. */
+  readonly #evicted = new Set<string>()
+  readonly #absent = new Map<string, string>()
   #reply: ContentBlock[] = []
 
   constructor(server: RedisServer, execArgv: readonly string[]) {
@@ -61,35 +65,55 @@ export class Fleet {
         await sleep(200)
         await admin.config("SET", "maxmemory", "0")
       },
-      async evict() {
-        const keys = await admin.keys("warmline:soak/[eit]*")
-        for (const key of keys) if (pick(3) === 0) await admin.del(key)
+      evict: async () => {
+        for (const key of await admin.keys("warmline:soak/[eit]*")) {
+          if (pick(3) > 0) continue
+          const text = key.startsWith("warmline:soak/t/") ? await admin.get(key) : null
+          if (text !== null) this.#evicted.add(text)
+          if (text !== null) this.#absent.set(text, key)
+          await admin.del(key)
+        }
       },
       // The first worker stays on the old code throughout, which also makes its heap worth watching.
       deploy: async () => {
-        this.#version++
         const next = this.#start()
         await next.call.ping()
         const [old] = this.workers.splice(1 + pick(3), 1, next) as [Member]
         await old.kill()
-        if (old.version > 0) this.#stopped.set(old.version, Date.now())
+        this.#stopped.set(old.version, this.now)
       },
     }
     this.weather++
     await actions[fault]()
     await this.settled()
-    if (fault === "evict") this.#evictedAt = Date.now()
     this.weather++
   }
 
-  /** An evicted shared text is put back after a minute. Until then, a worker that has no copy uses its own values. */
-  get mayLackTexts(): boolean {
-    return Date.now() - this.#evictedAt < 70_000
+  isCalmSince(weather: number): boolean {
+    return weather % 2 === 0 && weather === this.weather
   }
 
-  /** The milliseconds since a release's last worker was killed, or 0. */
-  stoppedFor(release: number): number {
-    return Date.now() - (this.#stopped.get(release) ?? Date.now())
+  hasEvicted(text: string): boolean {
+    return this.#evicted.has(text)
+  }
+
+  /** Whether Redis has evicted this shared text, and no worker has put it back yet. */
+  async lacks(text: string): Promise<boolean> {
+    const key = this.#absent.get(text)
+    if (key && (await this.server.admin.exists(key).catch(() => 0))) this.#absent.delete(text)
+    return this.#absent.has(text)
+  }
+
+  /** How long before `time` a release's last worker was killed, or 0. */
+  stoppedFor(release: number, time: number): number {
+    return Math.max(0, time - (this.#stopped.get(release) ?? time))
+  }
+
+  /** Sends a request to the provider, which gives `reply`. Throws if it is refused. */
+  send(params: object, reply: ContentBlock[]): SimulatedCall {
+    this.#reply = reply
+    this.simulator.send(params)
+    return this.simulator.calls[0] as SimulatedCall
   }
 
   async stop(): Promise<void> {
@@ -97,15 +121,8 @@ export class Fleet {
   }
 
   #start(): Member {
-    const host: Host = {
-      read: (name, owner) => this.source.read(name, owner),
-      send: (params, reply) => {
-        this.#reply = reply
-        const response = this.simulator.send(params)
-        const { offeredTools, usage } = this.simulator.calls[0] as SimulatedCall
-        return { response, offeredTools, usage }
-      },
-    }
+    this.#version++
+    const host: Host = { edition: (name, owner) => this.source.edition(name, owner) }
     const settings = { port: this.server.port, version: this.#version }
     const child = startChild<Worker>(new URL("worker.ts", import.meta.url), settings, host, this.#execArgv)
     return { ...child, version: this.#version }

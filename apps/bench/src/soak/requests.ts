@@ -1,75 +1,93 @@
-import type { Receipt } from "warmline/anthropic"
-import type { SimulatedCall } from "warmline/testing"
-import { type Ask, isQuestion, thinkingModel } from "./chat.ts"
+import { isQuestion, type Message, thinkingModel } from "./chat.ts"
+import { type Exchange, identity, inputTokens } from "./exchange.ts"
 
 // What must hold of a whole request, whatever the sections say. model.ts judges their text.
 
-export interface Exchange extends Ask {
-  /** What the provider got. */
-  readonly call: Pick<SimulatedCall, "request" | "offeredTools" | "usage">
-  readonly receipt: Pick<Receipt, "rewriteCause" | "deliveries">
+/** What a request is held against. */
+export interface Known {
+  /** The latest request that this one goes on from, if warmline cannot have lost its record of it. */
+  readonly earlier: Exchange | undefined
+  /** That was the chat's last request, so the app has edited nothing. */
+  readonly isAppended: boolean
+  /** The size of the sections' current texts. */
+  readonly liveChars: number
 }
 
-/** A little more than the soak's sections come to, each told once. */
-const liveTokens = 3_000
-const slackTokens = 2_000
+type Check = (exchange: Exchange, known: Known) => string | false | undefined
 
-const withoutMarkers = (value: unknown): string =>
-  JSON.stringify(value, (key, inner) => (key === "cache_control" ? undefined : inner))
+/** The causes that outrank keeping the reasoning of a tool loop. */
+const forced = ["inputs", "removed", "clear", "on-change", "outage", "forged-tag", "lost"]
+const shortestLifetime = 300_000
+/** Superseded text is not bounded below this. */
+const slackTokens = 2_500
 
-/** The request's blocks in the order that the provider caches them. */
-function blocksOf({ call: { request } }: Exchange): string[] {
-  const contents = [request.system, ...(request.messages ?? []).map(({ content }) => content)]
-  const blocks = contents.flatMap((content) =>
-    typeof content === "string" ? { type: "text", text: content } : content,
-  )
-  return [request.tools, ...blocks].map(withoutMarkers)
+function loopOf({ params: { messages } }: Exchange): readonly Message[] {
+  return messages.slice(messages.findLastIndex(isQuestion) + 1)
 }
 
-export function hasUnexplainedBaseline({ call, receipt }: Exchange, previous: Exchange): boolean {
-  return !receipt.rewriteCause && withoutMarkers(call.request.system) !== withoutMarkers(previous.call.request.system)
-}
-
-/**
- * `previous` is the conversation's last request, if no fault or event since then can have cost warmline its record of it.
- */
-export function judgeRequest(exchange: Exchange, previous: Exchange | undefined): string[] {
-  const { params, trim, call, receipt } = exchange
-  const problems: string[] = []
-  const sent = blocksOf(exchange)
-  const isMissing = (block: object): boolean => !sent.includes(JSON.stringify(block))
-
+const offersTheAppsTools: Check = ({ params, call }) => {
   const names = params.tools.map(({ name }) => name)
-  if (String(call.offeredTools.toSorted()) !== String(names.toSorted())) {
-    problems.push(`wrong tools: the model has ${call.offeredTools}, and the app gave ${names}`)
-  }
+  const isSame = String(call.offeredTools.toSorted()) === String(names.toSorted())
+  return !isSame && `wrong tools: the model has ${call.offeredTools}, and the app gave ${names}`
+}
 
-  const untrimmed = trim ? params.messages.slice(-1) : params.messages
-  if (untrimmed.some(({ content }) => content.some((block) => block.type !== "thinking" && isMissing(block)))) {
-    problems.push("altered text: a block of the app's is missing or changed")
-  }
+const sendsTextAsWritten: Check = ({ params, trim, sent }) => {
+  const blocks = (trim ? params.messages.slice(-1) : params.messages).flatMap(({ content }) => content)
+  const isAltered = blocks.some((block) => block.type !== "thinking" && !sent.has(identity(block)))
+  return isAltered && "altered text: a block of the app's is missing or changed"
+}
 
-  const loop = params.messages.slice(params.messages.findLastIndex(isQuestion) + 1)
-  const thought = loop.at(-2)?.content.find(({ type }) => type === "thinking")
-  const mustGo = ["inputs", "removed", "clear", "outage", "forged-tag"].includes(receipt.rewriteCause ?? "")
-  if (previous && thought && !mustGo && isMissing(thought)) {
-    problems.push(`lost reasoning inside a tool loop, with cause ${receipt.rewriteCause}`)
-  }
+const hasItsOwnNoteTag: Check = ({ params, sent, noteTag = "" }) => {
+  const holdsTag = ({ content }: Message): boolean =>
+    content.some((block) => String(block.text ?? block.content).includes(noteTag) && sent.has(identity(block)))
+  return params.messages.some(holdsTag) && `forgeable: the app's text holds the note tag ${noteTag}`
+}
 
-  if (previous && !receipt.rewriteCause && !previous.receipt.deliveries.some(({ as }) => as === "passing")) {
-    const at = blocksOf(previous).findIndex((block, index) => block !== sent[index])
-    // A changed list of tools is the app's own break.
-    const isAppsOwn = at === 0 && withoutMarkers(previous.params.tools) !== withoutMarkers(params.tools)
-    if (at >= 0 && !isAppsOwn) problems.push(`unexplained break at block ${at} of ${sent.length}`)
-  }
+const keepsReasoning: Check = (exchange, { earlier, isAppended }) => {
+  const { sent, receipt } = exchange
+  if (!earlier || !isAppended || forced.includes(receipt.rewriteCause ?? "")) return false
+  const thoughts = loopOf(exchange).flatMap(({ content }) =>
+    content.filter(({ type }) => type === "thinking").map(identity),
+  )
+  const isLost = thoughts.some(
+    (thought, at) => !sent.has(thought) && (at === thoughts.length - 1 || earlier.sent.has(thought)),
+  )
+  return isLost && `lost reasoning inside a tool loop, with cause ${receipt.rewriteCause}`
+}
 
-  const tokens = call.usage.uncached + call.usage.written + call.usage.read
-  const needed = liveTokens + JSON.stringify(params).length / 4
-  if (tokens > 2 * needed + slackTokens) problems.push(`unbounded: ${tokens} tokens, where ${needed} would do`)
+/** Goes by the provider's counts, so it holds the markers to account as well as the text. */
+const readsWhatWasCached: Check = ({ call, receipt }, { earlier, isAppended }) => {
+  if (!earlier || receipt.rewriteCause || call.time - earlier.call.time >= shortestLifetime) return false
+  // A longer lifetime takes a new write, and is on the receipt too.
+  if (receipt.ttl === "1h" && earlier.receipt.ttl === "5m") return false
+  const { read, written } = earlier.call.usage
+  const what = isAppended ? "unexplained break" : "lost before an edit"
+  return call.usage.read < read + written && `${what}: ${call.usage.read} tokens were read of ${read + written}`
+}
+
+const boundsSupersededText: Check = (exchange, { liveChars }) => {
+  const dead = Math.round((exchange.told.length - liveChars) / 4)
+  const rest = inputTokens(exchange) - dead
+  return dead > Math.max(slackTokens, rest) && `unbounded: ${dead} superseded tokens beside ${rest} others`
+}
+
+const keepsToMaxTokens: Check = (exchange, { earlier }) => {
+  const [tokens, limit = Infinity] = [inputTokens(exchange), exchange.trim?.maxTokens]
   // Bound thinking keeps a tool loop from being cut.
-  const mayBeCut = loop.length === 0 || params.model !== thinkingModel
-  if (previous && mayBeCut && tokens > (trim?.maxTokens ?? Infinity)) {
-    problems.push(`unbounded: ${tokens} tokens, with maxTokens ${trim?.maxTokens}`)
-  }
-  return problems
+  const mayBeCut = loopOf(exchange).length === 0 || exchange.params.model !== thinkingModel
+  return earlier && mayBeCut && tokens > limit && `unbounded: ${tokens} tokens, with maxTokens ${limit}`
+}
+
+const checks = [
+  offersTheAppsTools,
+  sendsTextAsWritten,
+  hasItsOwnNoteTag,
+  keepsReasoning,
+  readsWhatWasCached,
+  boundsSupersededText,
+  keepsToMaxTokens,
+]
+
+export function judgeRequest(exchange: Exchange, known: Known): string[] {
+  return checks.flatMap((check) => check(exchange, known) || [])
 }

@@ -1,7 +1,11 @@
 import { hash } from "node:crypto"
 import { startRedis, until } from "@warmline/test-support/redis-server"
+import { type Bill, Bills, judgeBills } from "./bills.ts"
+import { openAccount, ways } from "./expert.ts"
 import { Fleet, faults } from "./fleet.ts"
-import { User, type World } from "./user.ts"
+import { archive } from "./model.ts"
+import { User } from "./user.ts"
+import type { World } from "./world.ts"
 
 export interface SoakOptions {
   readonly turns: number
@@ -26,10 +30,13 @@ export interface SoakResult {
   readonly heap: readonly number[]
   /** The share of input tokens that the simulated provider read from its cache. */
   readonly cacheRead: number
+  readonly bills: readonly Bill[]
 }
 
 const lanes = 16
 const usersPerLane = 8
+/** A chat then has a request about every minute, and a stopped release is gone after 3,000 turns. */
+const millisPerTurn = 200
 
 function picker(seed: string): (below: number) => number {
   let drawn = 0
@@ -47,6 +54,8 @@ export async function soak(options: SoakOptions): Promise<SoakResult> {
   const world: World = {
     fleet,
     policies: new Map(),
+    accounts: ways.map(() => openAccount(() => fleet.now)),
+    bills: new Bills(),
     count(what) {
       counts[what] = (counts[what] ?? 0) + 1
     },
@@ -59,6 +68,12 @@ export async function soak(options: SoakOptions): Promise<SoakResult> {
   const over = (): boolean => done() >= turns || problems.length >= maxProblems || signal?.aborted === true
   const reach = (turn: number): Promise<boolean> => until(() => over() || done() >= turn, 600_000)
 
+  const serve = async (users: readonly User[], pick: (below: number) => number): Promise<void> => {
+    while (!over()) {
+      fleet.now += millisPerTurn
+      await users[pick(users.length)]?.step()
+    }
+  }
   const lane = async (at: number): Promise<void> => {
     const pick = picker(`${seed} lane ${at}`)
     // Every tenant has users of the same names, and every user a chat of the same name.
@@ -66,7 +81,11 @@ export async function soak(options: SoakOptions): Promise<SoakResult> {
       { length: usersPerLane },
       (_, n) => new User(world, [`tenant${n % 4}`, `user${at}.${n >> 2}`, "chat"], pick),
     )
-    while (!over()) await users[pick(users.length)]?.step()
+    await serve(users, pick)
+  }
+  const archiveLane = (): Promise<void> => {
+    const pick = picker(`${seed} archive`)
+    return serve([new User(world, [archive, "reader", "chat"], pick)], pick)
   }
   const weather = async (): Promise<void> => {
     const pick = picker(`${seed} faults`)
@@ -86,11 +105,18 @@ export async function soak(options: SoakOptions): Promise<SoakResult> {
 
   try {
     await fleet.settled()
-    await Promise.all([weather(), watch(), ...Array.from({ length: lanes }, (_, at) => lane(at))])
+    await Promise.all([weather(), watch(), archiveLane(), ...Array.from({ length: lanes }, (_, at) => lane(at))])
   } finally {
     await fleet.stop()
     await server.stop()
   }
   const { read, written, uncached } = fleet.simulator.totals.usage
-  return { counts, problems, heap, cacheRead: read / (read + written + uncached) }
+  const bills = world.bills.list()
+  return {
+    counts,
+    problems: [...problems, ...judgeBills(bills)],
+    heap,
+    bills,
+    cacheRead: read / (read + written + uncached),
+  }
 }

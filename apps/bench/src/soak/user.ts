@@ -1,17 +1,26 @@
 import { setTimeout as sleep } from "node:timers/promises"
-import { Chat } from "./chat.ts"
-import type { Fleet, Member } from "./fleet.ts"
-import { guest, type Id, judge, judgeNotice, judgeOffers, type Name, ownersOf } from "./model.ts"
-import { type Exchange, hasUnexplainedBaseline, judgeRequest } from "./requests.ts"
+import { Conversation } from "./conversation.ts"
+import type { Member } from "./fleet.ts"
+import {
+  archive,
+  type Editions,
+  guest,
+  type Id,
+  judge,
+  judgeFlap,
+  judgeLedger,
+  judgeMemory,
+  judgeReleases,
+  type Name,
+  ownersOf,
+  type Promises,
+  searcher,
+  volatile,
+} from "./model.ts"
+import type { World } from "./world.ts"
 
-/** What all users of one run have in common. */
-export interface World {
-  readonly fleet: Fleet
-  /** The oldest edition of each tenant's policy that may still be served. */
-  readonly policies: Map<string, number>
-  count(what: string): void
-  report(problem: string, evidence?: object): void
-}
+/** The tenant whose volatile sections are slow to compute. A call can be drafted early only if they are not. */
+const slowTenant = "tenant1"
 
 /** One user's chat, and what warmline has promised about it. Its steps run one at a time, on any worker. */
 export class User {
@@ -27,9 +36,9 @@ export class User {
   /** Older editions of the memory were cleared or erased, so no request may hold them. */
   #goneBelow = 0
   #speaker: Id
-  #chat: Chat
-  /** The chat's last request, unless warmline may have lost its record of it. */
-  #last: { readonly exchange: Exchange; readonly weather: number } | undefined
+  /** The ticket's edition, unless the event that told of it was not acknowledged. */
+  #ticket: number | undefined = 0
+  #conversation: Conversation
 
   constructor(world: World, id: Id, pick: (below: number) => number) {
     this.#world = world
@@ -37,22 +46,29 @@ export class User {
     this.#id = id
     this.#owners = ownersOf(id)
     this.#speaker = id
-    this.#chat = new Chat(pick)
+    this.#conversation = new Conversation(world, id, pick)
   }
 
   /** Perhaps an edit or an event, and then a turn. */
   async step(): Promise<void> {
+    const [tenant] = this.#id
+    const { chat } = this.#conversation
     const roll = this.#pick(100)
-    if (roll < 30) this.#edit("status")
+    // The archive's session is never erased or evicted, so that its ledger fills up.
+    if (tenant === archive && (roll === 52 || roll === 53)) await this.#weighLedger()
+    else if (roll < 30) this.#edit("status")
     else if (roll < 40) this.#edit("memory")
     else if (roll < 46) await this.#reset("saved")
     else if (roll < 50) await this.#reset(roll % 2 ? "clear" : "compact")
     else if (roll < 52) await this.#invalidate()
     else if (roll < 53) await this.#erase()
     else if (roll < 54) await this.#evict()
-    else if (roll < 60 && !this.#chat.openCall) this.#handOver()
+    else if (roll < 60 && !chat.openCall) this.#handOver()
+    else if (roll === 60) this.#edit("secret")
+    else if (roll === 61) await this.#toggleTicket()
+    else if (roll > 61 && roll < 67 && chat.edit()) this.#world.count("histories edited")
     else if (roll >= 75) this.#edit("draft")
-    if (!this.#chat.openCall && this.#id[0] === "tenant0") this.#edit("passage")
+    if (!this.#conversation.chat.openCall && (tenant === searcher || tenant === archive)) this.#edit("passage")
     await this.#turn(this.#pick(2) === 0)
   }
 
@@ -92,10 +108,26 @@ export class User {
     this.#pinned = undefined
     this.#unsure = !done
     // A rollback can lose a clear. Values are then computed again, but the text that they supersede may stay.
-    if (done && event === "clear" && this.#calmSince(weather)) this.#goneBelow = memory
-    if (!done) this.#last = undefined
+    if (done && event === "clear" && this.#world.fleet.isCalmSince(weather)) this.#goneBelow = memory
+    if (!done) this.#conversation.forget()
     // Some apps go on with the same history after a clear.
     if (event === "compact" || (event === "clear" && this.#pick(2))) this.#startChat()
+  }
+
+  async #toggleTicket(): Promise<void> {
+    const edition = this.#edit("ticket")
+    const done = await this.#acknowledged("session events", this.#worker().call.event(this.#id, "ticket"))
+    this.#ticket = done ? edition : undefined
+  }
+
+  async #weighLedger(): Promise<void> {
+    const { count, report } = this.#world
+    const chars = await this.#worker()
+      .call.ledgerChars(this.#id)
+      .catch(() => undefined)
+    if (chars === undefined) return
+    count("ledgers weighed")
+    for (const problem of judgeLedger(chars)) report(`${this.#id}: ${problem}`)
   }
 
   async #invalidate(): Promise<void> {
@@ -110,7 +142,7 @@ export class User {
   /** A new session may adopt its tenant's shared policy, whatever the old one was promised. */
   #forget(): void {
     this.#floors.policy = 0
-    this.#last = undefined
+    this.#conversation.forget()
     this.#pinned = undefined
   }
 
@@ -126,10 +158,10 @@ export class User {
     this.#unsure = !(await this.#acknowledged("erasures", this.#worker().call.erase(this.#id)))
     if (this.#unsure) return
     this.#floors.memory = edition
-    if (this.#calmSince(weather)) this.#goneBelow = edition
+    if (fleet.isCalmSince(weather)) this.#goneBelow = edition
     if (this.#pick(2)) this.#startChat()
     const left = await fleet.server.admin.exists(this.#key).catch(() => 0)
-    if (left && this.#calmSince(weather)) report(`${this.#id}: still stored after an erase`)
+    if (left && fleet.isCalmSince(weather)) report(`${this.#id}: still stored after an erase`)
   }
 
   /** The conversation goes on, though its checkpoints are gone. */
@@ -137,10 +169,6 @@ export class User {
     this.#forget()
     await this.#world.fleet.server.admin.del(this.#key).catch(() => 0)
     this.#world.count("sessions evicted")
-  }
-
-  #calmSince(weather: number): boolean {
-    return weather % 2 === 0 && weather === this.#world.fleet.weather
   }
 
   #handOver(): void {
@@ -151,74 +179,77 @@ export class User {
   }
 
   #startChat(): void {
-    this.#chat = new Chat(this.#pick)
-    this.#last = undefined
+    this.#conversation = new Conversation(this.#world, this.#id, this.#pick)
   }
 
-  async #converse({ call }: Member): Promise<{ told: string; degraded: boolean }> {
-    const { fleet, count, report } = this.#world
-    const [{ weather }, last] = [fleet, this.#last]
-    const ask = this.#chat.next()
-    this.#last = undefined
-    const { content, degraded, ...answer } = await call.converse(this.#id, this.#speaker, ask, this.#chat.reply())
-    const exchange = { ...ask, ...answer }
-    let previous = last && !degraded && this.#calmSince(last.weather) ? last.exchange : undefined
-    if (previous && fleet.mayLackTexts && hasUnexplainedBaseline(exchange, previous)) {
-      count("new baselines just after shared texts were evicted")
-      previous = undefined
+  #promises({ version }: Member, current: Partial<Editions>, wholeRequest: boolean): Promises {
+    const { passage, ...others } = current
+    const ticket = this.#ticket
+    const isOpen = ticket !== undefined && ticket % 2 === 0
+    return {
+      speaker: this.#speaker,
+      floors: {
+        ...{ release: version, notice: 0, memory: this.#floors.memory, ...others },
+        policy: Math.max(this.#floors.policy, this.#world.policies.get(this.#id[0]) ?? 0),
+        ...(isOpen && { ticket }),
+        // A prompt alone has no place for a section that goes in user text.
+        ...(wholeRequest && { passage }),
+      },
+      goneBelow: { memory: this.#goneBelow, secret: current.secret ?? 0, ticket: isOpen ? 0 : (ticket ?? 0) },
     }
-    for (const problem of judgeRequest(exchange, previous))
-      report(`${this.#id}: ${problem}`, { exchange, previous, weather })
-    if (!degraded && !this.#unsure) this.#last = { exchange, weather }
-    this.#chat.answered(ask, content)
-    if (this.#chat.isOver) this.#startChat()
-
-    count("whole requests")
-    if (previous) count("whole requests compared with the one before")
-    if (previous && previous.params.tools.length !== ask.params.tools.length) count("tool changes")
-    if (answer.receipt.rewriteCause) count(`cache broken for: ${answer.receipt.rewriteCause}`)
-    for (const { as } of answer.receipt.deliveries) count(`changes sent as: ${as}`)
-    return { told: JSON.stringify([answer.call.request.system, answer.call.request.messages]), degraded }
   }
 
   async #turn(wholeRequest: boolean): Promise<void> {
-    const { fleet, policies, count, report } = this.#world
-    const worker = this.#worker()
-    const [{ weather }, pinned] = [fleet, this.#pinned]
-    const floors = {
-      release: worker.version,
-      notice: 0,
-      policy: Math.max(this.#floors.policy, policies.get(this.#id[0]) ?? 0),
-      memory: this.#floors.memory,
-      status: fleet.source.edition("status", this.#owners.status),
-      draft: fleet.source.edition("draft", this.#owners.draft),
-      // A prompt alone has no place for a section that goes in user text.
-      ...(wholeRequest && { passage: fleet.source.edition("passage", this.#owners.passage) }),
-    }
-    const goneBelow = this.#goneBelow
+    const { count, report } = this.#world
     try {
-      const { told, degraded } = await (wholeRequest
-        ? this.#converse(worker)
-        : worker.call.resolve(this.#id, this.#speaker))
-      const { editions, problems } = judge(told, this.#speaker, floors, goneBelow)
-      const steady = pinned && !degraded && this.#calmSince(pinned.weather) ? pinned : undefined
-      const stoppedFor = (release: number): number => fleet.stoppedFor(release)
-      const notice = fleet.mayLackTexts ? undefined : steady?.notice
-      problems.push(...judgeNotice(editions.notice, notice, stoppedFor), ...judgeOffers(told, stoppedFor))
-      if (steady && editions.memory !== steady.edition) {
-        problems.push(`flap: memory went from edition ${steady.edition} to ${editions.memory} with no event`)
-      }
-      for (const problem of problems) report(`${this.#id}: ${problem}`, { told, degraded, weather })
-      this.#pinned =
-        degraded || this.#unsure ? undefined : { edition: editions.memory, notice: editions.notice, weather }
+      const degraded = await this.#judgedTurn(wholeRequest)
       count("turns")
       if (degraded) count("degraded turns")
       // Turns fail fast in an outage, and would otherwise use up the run.
       if (degraded) await sleep(20)
     } catch (error) {
+      if (wholeRequest) this.#conversation.forget()
       if (isDeath(error)) count("turns lost with their worker")
       else report(`${this.#id}: refused or failed: ${(error as Error).message}`)
     }
+  }
+
+  /** Says whether the turn was degraded. */
+  async #judgedTurn(wholeRequest: boolean): Promise<boolean> {
+    const { fleet, report } = this.#world
+    const [worker, conversation, pinned, { weather }] = [this.#worker(), this.#conversation, this.#pinned, fleet]
+    // Only a worker of the release that wrote a notice has its text for certain.
+    const cannotKeepNotice =
+      pinned && pinned.notice !== worker.version && (await fleet.lacks(`[[notice all ${pinned.notice}]]`))
+    const current = Object.fromEntries(volatile.map((name) => [name, fleet.source.edition(name, this.#owners[name])]))
+    const promises = this.#promises(worker, current, wholeRequest)
+    const { now } = fleet
+    const situation = {
+      id: this.#id,
+      speaker: this.#speaker,
+      now,
+      editions: this.#id[0] === slowTenant ? undefined : current,
+    }
+    const answered = wholeRequest ? await conversation.send(worker, situation) : undefined
+    const { told, degraded } = answered ? { ...answered, ...answered.exchange } : await worker.call.resolve(situation)
+
+    const { editions, problems } = judge(told, promises)
+    problems.push(...judgeMemory(told, promises.speaker, editions.memory))
+    problems.push(...judgeReleases(told, editions.notice, (release) => fleet.stoppedFor(release, now)))
+    if (pinned && !degraded && fleet.isCalmSince(pinned.weather)) {
+      if (editions.memory !== pinned.edition) {
+        problems.push(`flap: memory went from edition ${pinned.edition} to ${editions.memory} with no event`)
+      }
+      if (!cannotKeepNotice) {
+        problems.push(...judgeFlap(editions.notice, pinned.notice, (release) => fleet.stoppedFor(release, fleet.now)))
+      }
+    }
+    for (const problem of problems) report(`${this.#id}: ${problem}`, { told, degraded, weather })
+    this.#pinned = degraded || this.#unsure ? undefined : { edition: editions.memory, notice: editions.notice, weather }
+    if (answered) conversation.judge(answered, editions, promises)
+    if (this.#unsure) conversation.forget()
+    if (answered && conversation.chat.isOver) this.#startChat()
+    return degraded
   }
 }
 
