@@ -9,7 +9,8 @@ export interface Member extends Child<Worker> {
   readonly version: number
 }
 
-export const faults = ["freeze", "roll back", "flush", "flush scripts", "fill", "evict", "deploy"] as const
+/** Those that follow a deploy lose no data, so the stopped release's text has to go by itself. */
+export const faults = ["freeze", "flush scripts", "fill", "roll back", "flush", "evict", "deploy"] as const
 export type Fault = (typeof faults)[number]
 
 /** Four workers on one Redis, each of another release, the simulated provider that they call, and the things that go wrong. */
