@@ -46,7 +46,10 @@ printTable(
     ["turns a second", figure(((counts.turns ?? 0) * 1000) / (performance.now() - started))],
     ...bills.map(({ kind, requests, ratio }) => [`bill ÷ by hand: ${kind} (${requests} requests)`, ratio.toFixed(3)]),
     ["input read from the simulated cache", `${figure(cacheRead * 100)}%`],
-    ["one worker's heap through the run, MB", heap.map((bytes) => figure(bytes / 1e6)).join(" ")],
+    [
+      "one worker's heap through the run, MB",
+      heap.flatMap((bytes, at) => (at % 5 === 4 ? figure(bytes / 1e6) : [])).join(" "),
+    ],
     ["its last quarter against its second", `${figure(growth)}×`],
     ["problems", String(problems.length)],
   ],

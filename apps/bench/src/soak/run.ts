@@ -26,13 +26,15 @@ export interface SoakOptions {
 export interface SoakResult {
   readonly counts: Readonly<Record<string, number>>
   readonly problems: readonly string[]
-  /** The heap of the worker that is never replaced, in bytes, after each twentieth of the turns. */
+  /** The heap of the worker that is never replaced, in bytes, after each hundredth of the turns. */
   readonly heap: readonly number[]
   /** The share of input tokens that the simulated provider read from its cache. */
   readonly cacheRead: number
   readonly bills: readonly Bill[]
 }
 
+/** Each flush makes the heap fall, so a few samples could all meet it high, or all low. */
+const heapSamples = 100
 const lanes = 16
 const usersPerLane = 8
 /** A chat then has a request about every minute, and a stopped release is gone after 3,000 turns. */
@@ -96,9 +98,9 @@ export async function soak(options: SoakOptions): Promise<SoakResult> {
     }
   }
   const watch = async (): Promise<void> => {
-    for (let part = 1; part <= 20; part++) {
-      await reach((turns * part) / 20)
-      if (done() < (turns * part) / 20) return
+    for (let part = 1; part <= heapSamples; part++) {
+      await reach((turns * part) / heapSamples)
+      if (done() < (turns * part) / heapSamples) return
       heap.push((await fleet.workers[0]?.call.heap()) ?? 0)
     }
   }
