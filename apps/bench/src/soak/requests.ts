@@ -58,8 +58,8 @@ const keepsReasoning: Check = (exchange, { earlier, isAppended }) => {
 /** Goes by the provider's counts, so it holds the markers to account as well as the text. */
 const readsWhatWasCached: Check = ({ call, receipt }, { earlier, isAppended }) => {
   if (!earlier || receipt.rewriteCause || call.time - earlier.call.time >= shortestLifetime) return false
-  // A longer lifetime takes a new write, and is on the receipt too.
-  if (receipt.ttl === "1h" && earlier.receipt.ttl === "5m") return false
+  // A longer lifetime takes a new write, and is on the receipt too. A request that wrote nothing has not made that write.
+  if (receipt.ttl === "1h" && (earlier.receipt.ttl === "5m" || earlier.call.usage.written === 0)) return false
   const { read, written } = earlier.call.usage
   const what = isAppended ? "unexplained break" : "lost before an edit"
   return call.usage.read < read + written && `${what}: ${call.usage.read} tokens were read of ${read + written}`
