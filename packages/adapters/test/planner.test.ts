@@ -1,6 +1,6 @@
 import * as fc from "fast-check"
 import { describe, expect, test } from "vitest"
-import { markersOf, setUp, user } from "./support/anthropic.ts"
+import { markersOf, setUp, tool, user } from "./support/anthropic.ts"
 
 const lines = (count, label) => Array.from({ length: count }, (_, line) => `${label} ${line} `.padEnd(79, "lorem "))
 const inputOf = ({ usage }) => usage.uncached + usage.written + usage.read
@@ -97,6 +97,20 @@ describe("a large section", () => {
     expect(breaks.filter(({ expected }) => !expected)).toEqual([])
     expect(state.receipts.slice(3).filter(({ rewriteCause }) => rewriteCause)).toEqual([])
   })
+})
+
+test("text that is new with each question is kept, where tool loops would bind their thinking to a passing note", async () => {
+  const { say, state, messages } = setUp({ simulator: { reply: () => state.replies.shift() ?? thinking() } })
+  const rest = { tools: [tool("read")] }
+  for (let turn = 0; turn < 20; turn++) {
+    state.git = lines(25, `passage ${turn}`).join("\n")
+    const callsTool = turn % 3 > 0
+    if (callsTool) state.replies.push([thinking()[0], { type: "tool_use", name: "read", input: {} }])
+    await say("Go on.", rest)
+    const id = messages.at(-1).content.at(-1).id
+    if (callsTool) await say([{ type: "tool_result", tool_use_id: id, content: lines(50, "found").join("\n") }], rest)
+  }
+  expect(state.receipts.slice(6).flatMap(({ deliveries }) => deliveries.map(({ as }) => as))).not.toContain("passing")
 })
 
 describe("a chat that is handed to another person", () => {

@@ -2,7 +2,13 @@ import { type Change, editBetween, isUntrusted, maxEdits } from "./changes.ts"
 import type { Note, ToldValue } from "./items.ts"
 import type { Position } from "./locate.ts"
 import { chanceOfChange, type Paces, paceOf, smallChars } from "./paces.ts"
-import { type PlannerInput, worthThinkingChars, worthwhileChars } from "./planner-input.ts"
+import {
+  isQuestion,
+  type LedgerMessage,
+  type PlannerInput,
+  worthThinkingChars,
+  worthwhileChars,
+} from "./planner-input.ts"
 import type { CurrentValue } from "./revoke.ts"
 
 // A kept note is written to the cache once and then read by every later request, even after it has been superseded.
@@ -37,6 +43,13 @@ export function mayGoSoon(value: ToldValue | CurrentValue, { input, position, pa
   return stayedFor * chars < Math.max(3 * chars, 2 * worthwhileChars)
 }
 
+/** The share of the questions so far that the model answered with a tool call. */
+function shareOfToolLoops(history: readonly LedgerMessage[]): number {
+  const asked = history.filter(({ role }) => role === "user")
+  const loops = asked.filter(({ isToolResult }, at) => isToolResult && isQuestion(asked[at - 1]))
+  return loops.length / Math.max(1, asked.filter(isQuestion).length)
+}
+
 /** Whether a section's whole text changes so often that sending it on every request costs less than keeping each. */
 export function changesTooOften(value: ToldValue | CurrentValue, delivery: DeliveryInput): boolean {
   const { input, position, paces } = delivery
@@ -53,7 +66,9 @@ export function changesTooOften(value: ToldValue | CurrentValue, delivery: Deliv
   // A conversation is taken to go on for about as long as it has lasted.
   const toKeep = model.write + model.read * Math.min(5 + number, 60)
   const toPass = (input.cachesAll ? model.write : 1) - model.read
-  return unchangedFor < 2 * toKeep && chanceOfChange(pace, number) * toKeep > toPass
+  // A passing note that a tool loop's reasoning is bound to has to be kept after all.
+  const chanceToPass = costsThinking ? 1 - shareOfToolLoops(history) : 1
+  return unchangedFor < 2 * toKeep && chanceOfChange(pace, number) * chanceToPass * toKeep > toPass
 }
 
 /** Whether a change is better sent as a passing note than as a kept one. */
