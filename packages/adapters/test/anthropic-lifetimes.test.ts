@@ -75,6 +75,17 @@ describe('ttl: "auto"', () => {
     expect([await lifetimes([..."abcd"]), await lifetimes([..."aabc"])]).toEqual(["5m,5m,5m,5m", "5m,5m,1h,1h"])
   })
 
+  test("takes a tenant that comes back after a pause as a sign of sharing", async () => {
+    const { registry, params } = setUp()
+    const ttls = []
+    for (const [index, tenant] of [..."abcdeaf"].entries()) {
+      const call = await prepare(registry.session(`c${index}`), { tenant }, params({ messages: [user("Hi")] }))
+      ttls.push(markersOf(call.params)[1].slice(-2))
+      vi.advanceTimersByTime(6 * 60_000)
+    }
+    expect(ttls.join()).toBe("5m,5m,5m,5m,5m,1h,1h")
+  })
+
   test("follows the model's prices", async () => {
     expect(await learn(setUp({ registry: { models: { "claude-opus-5-5": { writeLong: 9 } } } }), {}, 8)).toBe("5m")
   })
@@ -117,6 +128,56 @@ describe("keepAlive", () => {
     expect(renewals(simulator)).toBe(0)
   })
 
+  /** The bill for ten agents, after ten to learn from, that each come back twice after `pause` minutes. */
+  async function billFor(model, pause, options) {
+    const { registry, ctx, params, simulator } = setUp({ model })
+    const keepAlive = options.keepAlive && { ...options.keepAlive, send: async (body) => simulator.send(body) }
+    let before = 0
+    for (let agent = 0; agent < 20; agent++) {
+      if (agent === 10) before = simulator.totals.costUsd
+      const messages = [user(`${agent} ${big}${big}`)]
+      for (let turn = 0; turn < 3; turn++) {
+        const session = registry.session(`c${agent}`)
+        const call = await prepare(session, ctx, params({ messages }), { ...options, keepAlive })
+        await call.settle(simulator.send(call.params))
+        messages.push({ role: "assistant", content: "Done." }, user("Go on."))
+        await minutes(turn < 2 ? pause : 2 * pause)
+      }
+    }
+    return simulator.totals.costUsd - before
+  }
+
+  test.each([
+    ["short pauses are bridged by renewals", "claude-sonnet-4-6", 7, {}, {}, 0.9],
+    ["long pauses get the hour instead", "claude-opus-5-5", 50, {}, {}, 1.001],
+    ["a pause beyond the limit gets the hour too", "claude-opus-5-5", 15, { maxIdle: "9 minutes" }, {}, 1.001],
+    ["a one-hour entry is renewed if the limit allows", "claude-sonnet-4-6", 90, { maxIdle: "2 hours" }, {}, 0.7],
+    ["even under a fixed lifetime", "claude-sonnet-4-6", 25, {}, { ttl: "5m" }, 0.95],
+  ])("learns how long pauses last: %s", { timeout: 60_000 }, async (_, model, pause, keepAlive, options, most) => {
+    const without = await billFor(model, pause, options)
+    expect((await billFor(model, pause, { ...options, keepAlive })) / without).toBeLessThan(most)
+  })
+
+  test("does not renew a history that it has not marked", async () => {
+    const { say, messages, simulator, state } = setUp()
+    for (let call = 0; call < 4; call++) {
+      messages.length = 0
+      await say(`${call} ${big}`, {}, { keepAlive: true })
+    }
+    await minutes(30)
+    expect(state.receipts.at(-1).usage.uncached).toBeGreaterThan(10_000)
+    expect(renewals(simulator)).toBe(0)
+  })
+
+  test("keeps what an edit of the last question reads", async () => {
+    const { say, messages } = setUp()
+    const first = await say(big, {}, { keepAlive: true })
+    await say("Two", {}, { keepAlive: true })
+    await minutes(12)
+    messages.splice(-2)
+    expect((await say("Two, reworded")).usage.read).toBe(first.usage.written)
+  })
+
   test("bridges a pause, and shows in the audit", async () => {
     const { say, session, simulator } = setUp()
     const first = await say(big, {}, { keepAlive: true })
@@ -137,7 +198,7 @@ describe("keepAlive", () => {
   })
 
   test.each([
-    ["a large conversation", big, "claude-opus-5-5", true, 6],
+    ["a large conversation", big, "claude-opus-5-5", true, 8],
     ["dearer reads", big, "claude-sonnet-4-6", true, 3],
     ["a cap", big, "claude-opus-5-5", { maxIdle: "9 minutes" }, 1],
     ["a history too short to pay", "Hi", "claude-opus-5-5", true, 0],

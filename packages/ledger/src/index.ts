@@ -26,12 +26,10 @@ export {
 } from "./items.ts"
 export { Ledger } from "./ledger.ts"
 export {
-  chanceOfReturn,
   chooseLifetimes,
+  chooseRenewals,
   type LifetimeInputs,
   type Lifetimes,
-  renewalMargin,
-  type Sizes,
 } from "./lifetimes.ts"
 export { lineDiff } from "./line-diff.ts"
 export { staysPlain } from "./locate.ts"
@@ -39,6 +37,7 @@ export { markRequest } from "./mark.ts"
 export { original, replyItem, segmentsOf } from "./match.ts"
 export type { AppTools, LedgerMessage, PlannerInput } from "./planner-input.ts"
 export type { CacheState, TrimState } from "./planner-state.ts"
+export { renewalMargin, type Sizes } from "./renewals.ts"
 export { conversationItems, itemsForFork, itemsToRetain } from "./retain.ts"
 export { type CurrentValue, holdsRevoked, type Present } from "./revoke.ts"
 export { type RewriteCause, rewriteCauses } from "./rewrite-cause.ts"

@@ -2,20 +2,10 @@ import type { Tier } from "@warmline/layout"
 import { estimateTokens, type Model, type Ttl, ttlMillis } from "@warmline/models"
 import { addCounts, type Counts, chanceOf, hit, trial } from "./habits.ts"
 import type { CacheState } from "./planner-state.ts"
+import { pauseHit, pauseTrials, planRenewals, type RenewalFacts, returnCurve, type Sizes } from "./renewals.ts"
 
 // A prefix is used for a period, which ends when it is left alone for five minutes. The hour pays where enough periods
 // are followed by a return within it. Until the registry has seen such returns, everything gets five minutes.
-
-/** A cache entry is renewed this long before it would expire. */
-export const renewalMargin = 30_000
-
-/** A request's size in characters. */
-export interface Sizes {
-  readonly tools: number
-  /** What no other conversation keeps cached: the session block and the history. */
-  readonly own: number
-  readonly all: number
-}
 
 export interface LifetimeInputs {
   readonly now: number
@@ -33,8 +23,8 @@ export interface LifetimeInputs {
   readonly isReused: boolean
   /** For each shared block, how long its prefix has gone unused. It is left out where that is unknown. */
   readonly idle: Readonly<Partial<Record<Tier, number>>>
-  /** Pauses will be bridged by renewals. */
-  readonly isKeptAlive: boolean
+  /** The longest pause that renewals may bridge, in milliseconds. Undefined without a keep-alive. */
+  readonly maxIdle: number | undefined
 }
 
 export interface Lifetimes {
@@ -44,7 +34,7 @@ export interface Lifetimes {
   readonly learned?: Counts | undefined
 }
 
-const expected = { shared: 0.2, tenant: 0.7, agent: 0.3, chat: 0.05 }
+const expected = { shared: 0.2, tenant: 0.7, agent: 0.3, chat: 0.05, keptAlive: 0.6 }
 
 const isPause = (gap: number): boolean => gap >= ttlMillis["5m"] && gap < ttlMillis["1h"]
 
@@ -56,13 +46,8 @@ function lifetimeFor(chance: number, { read, write, writeLong }: Model): Ttl {
   return chance * (writeLong - read) > writeLong - write ? "1h" : "5m"
 }
 
-/** Whether even a full hour of renewals costs less than the long lifetime's premium. */
-function renewalsAreCheaper({ read, write, writeLong }: Model): boolean {
-  return read * (ttlMillis["1h"] / (ttlMillis["5m"] - renewalMargin)) < writeLong - write
-}
-
 /** Agents and chats pause differently, so each is learned apart. */
-export function sessionKind({ tools, all }: Sizes): "agent" | "chat" {
+function sessionKind({ tools, all }: Sizes): "agent" | "chat" {
   return estimateTokens(tools) >= 4_000 || estimateTokens(all) >= 20_000 ? "agent" : "chat"
 }
 
@@ -74,38 +59,74 @@ function sharedLifetime(counts: Counts, tier: Tier, { idle, model, previous }: L
   const gap = idle[tier] ?? 0
   const returned = isPause(gap) ? hit(tier) : {}
   const isShared = "group shared" in counts
-  const servesTenants = tier === "group" && isShared && (counts["group trials"] ?? 0) > 0
+  // A new conversation has found its group block in use.
+  const isJoined = tier === "group" && !previous && Number.isFinite(idle.group)
+  const servesTenants =
+    tier === "group" && (isShared || (isJoined && isPause(gap))) && (counts["group trials"] ?? 0) > 0
   const [prior, weight] = servesTenants ? [expected.tenant, 20] : [expected.shared, 3]
   const ttl = lifetimeFor(chanceOf(addCounts(counts, returned), tier, prior, weight), model)
-  if (gap >= ttlMillis["5m"]) return [ttl, addCounts(returned, trial(counts, tier))]
-  return [ttl, tier === "group" && tier in idle && !previous && !isShared ? { "group shared": 1 } : {}]
+  const sharing: Counts = isJoined && !isShared ? { "group shared": 1 } : {}
+  return [ttl, addCounts(returned, sharing, gap >= ttlMillis["5m"] ? trial(counts, tier) : {})]
 }
 
 /** A period counts for its own kind, such as `agent/new/11` by its start and size, and for its family, from which a rare kind takes after. */
 const withFamily = (period: string): string[] => [period.split("/")[0] as string, period]
 
+/**
+ * The lifetime whose premium, renewals and rewrites are expected to cost least over all the pauses to come. `chance` is
+ * that of a return within the hour from this period, and `usual` from any.
+ */
+function keptAliveLifetime(counts: Counts, chance: number, usual: number, facts: RenewalFacts): Ttl {
+  const { model, maxIdle } = facts
+  const family = sessionKind(facts.sizes)
+  // An agent's history soon outweighs the rest of its request.
+  const sizes = family === "agent" ? { ...facts.sizes, own: facts.sizes.all, unmarked: 0 } : facts.sizes
+  const isBackBy = returnCurve(counts, family, chance)
+  const costOf = (ttl: Ttl): number => planRenewals(isBackBy, ttl, { model, sizes, maxIdle }).cost
+  // Each return is followed by another pause, so the premium is spread over 1 / chanceOfEnd of them.
+  const chanceOfEnd = 1 - returnCurve(counts, family, Math.min(chance, usual))(Math.max(maxIdle, ttlMillis["1h"]))
+  return costOf("5m") - costOf("1h") > (model.writeLong - model.write) * sizes.own * chanceOfEnd ? "1h" : "5m"
+}
+
 function historyLifetime(counts: Counts, inputs: LifetimeInputs): Omit<Lifetimes, "ttls"> & { readonly ttl: Ttl } {
-  const { now, model, previous, isWarm } = inputs
+  const { now, model, previous, isWarm, maxIdle } = inputs
   if (!inputs.isReused) return { ttl: "5m" }
   const gap = previous ? now - previous.at : Infinity
   if (previous && gap < ttlMillis["5m"]) return { ttl: previous.ttl, period: previous.period }
 
-  const returned = addCounts(...(previous?.period && isPause(gap) ? withFamily(previous.period).map(hit) : []))
+  const ended = previous?.period ? withFamily(previous.period) : []
+  const returned = addCounts(
+    ...(isPause(gap) ? ended.map(hit) : []),
+    ended[0] && maxIdle !== undefined ? pauseHit(ended[0], gap) : {},
+  )
   const family = sessionKind(inputs.sizes)
   const start = isPause(gap) ? "paused" : previous ? "resumed" : inputs.hasEarlierCalls ? "changed" : "new"
   const size = Math.floor(Math.log(inputs.sizes.all) / Math.log(3))
   const period = `${family}/${start}/${size}`
   const known = addCounts(counts, returned)
-  const chance = chanceOf(known, period, chanceOf(known, family, expected[family], 2), 5)
-  const chosen = inputs.isKeptAlive && renewalsAreCheaper(model) ? "5m" : lifetimeFor(chance, model)
-  const learned = addCounts(returned, ...withFamily(period).map((kind) => trial(counts, kind)))
+  const usual = chanceOf(known, family, expected[family], 2)
+  const chance = chanceOf(known, period, usual, 5)
+  const chosen =
+    maxIdle === undefined ? lifetimeFor(chance, model) : keptAliveLifetime(known, chance, usual, { ...inputs, maxIdle })
+  const learned = addCounts(
+    returned,
+    ...withFamily(period).map((kind) => trial(counts, kind)),
+    maxIdle === undefined ? {} : pauseTrials(counts, family),
+  )
   // Changing the lifetime of a cached history would write all of it again, so the choice waits until it is cold.
   return { ttl: previous && isWarm ? previous.ttl : chosen, period, learned }
 }
 
-/** The chance that a conversation which has been idle for five minutes comes back soon, as a keep-alive should reckon it. */
-export function chanceOfReturn(counts: Counts, sizes: Sizes): number {
-  return Math.min(expected.agent, chanceOf(counts, sessionKind(sizes), expected.agent, 30))
+/** How many renewals an idle conversation is worth. An app that asks for them is taken to expect its users back. */
+export function chooseRenewals(
+  counts: Counts,
+  { ttl, period }: Pick<CacheState, "ttl" | "period">,
+  facts: RenewalFacts,
+): number {
+  const family = period?.split("/")[0] ?? sessionKind(facts.sizes)
+  const usual = chanceOf(counts, family, expected.keptAlive, 10)
+  const chance = period ? chanceOf(counts, period, usual, 5) : usual
+  return planRenewals(returnCurve(counts, family, chance), ttl, facts).count
 }
 
 /** Chooses each tier's lifetime, and says what this request adds to the counts. */

@@ -4,6 +4,7 @@ import type { DigestedItem, Marker, ParsedRequest, PlannedRequest } from "@warml
 import type { NotedHistory } from "./insert-notes.ts"
 import { withNote } from "./insert-notes.ts"
 import { type Placed, planMarkers } from "./marker-slots.ts"
+import { charsUpTo, worthwhileChars } from "./planner-input.ts"
 import type { Reuse } from "./reuse.ts"
 
 interface Spot extends Placed {
@@ -62,6 +63,16 @@ function ownSpots<Message, Tool>({ request, tools, history, noted }: Marking<Mes
   return spots
 }
 
+/**
+ * The number of messages before the last reply, or 0 if they are too short to be worth the session block's marker. An
+ * edit of the last question reads from there, and after a cold start or a long pause nothing else has left an entry.
+ */
+function beforeLastReply<Message, Tool>({ history, blocks, reuse }: Marking<Message, Tool>): number {
+  const length = history.findLastIndex(({ role }, index) => role === "assistant" && index < reuse.length)
+  const session = blocks.find(({ tier }) => tier === "session")?.text.length ?? 0
+  return charsUpTo(history, length) > Math.max(session, worthwhileChars) ? length : 0
+}
+
 /** The places worth a marker, best first. */
 function wantedSpots<Message, Tool>(marking: Marking<Message, Tool>, offset: number): Spot[] {
   const { request, blocks, noted, ttls } = marking
@@ -88,7 +99,15 @@ function wantedSpots<Message, Tool>(marking: Marking<Message, Tool>, offset: num
   const nearest = earlier >= readLength ? (fallback[0]?.position ?? last) : last
   const outOfReach = endOf(readLength).filter(({ position }) => nearest - position >= (request.reach ?? lookback))
   const session = marking.isSessionBlockReused ? tier("session") : []
-  return [...end, ...outOfReach, ...fallback, ...tier("group"), ...tier("global"), ...session]
+  return [
+    ...end,
+    ...outOfReach,
+    ...fallback,
+    ...tier("group"),
+    ...tier("global"),
+    ...endOf(beforeLastReply(marking)),
+    ...session,
+  ]
 }
 
 /** Plans the markers of the final request, the app's own included, and puts them in place. */

@@ -20,7 +20,7 @@ test("the counts follow a change in traffic, however long the past was", () => {
 })
 
 const first = {
-  ...{ now: 0, model: modelFor("claude-sonnet-4-6"), sizes: { tools: 0, own: 500, all: 9_000 }, idle: {} },
+  ...{ now: 0, model: modelFor("claude-sonnet-4-6"), sizes: { tools: 0, own: 500, unmarked: 0, all: 9_000 }, idle: {} },
   ...{ previous: undefined, isWarm: false, hasEarlierCalls: false, isUnsteady: false, isReused: true },
 }
 const returning = { "chat trials": 50, "chat hits": 45, "chat/new/8 trials": 50, "chat/new/8 hits": 45 }

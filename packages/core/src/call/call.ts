@@ -1,5 +1,5 @@
 import { finishCall } from "@warmline/audit"
-import { attempt, type InvalidInputError } from "@warmline/errors"
+import { attempt, type InvalidInputError, toMillis } from "@warmline/errors"
 import type { Present } from "@warmline/ledger"
 import { replyItem, staysPlain } from "@warmline/ledger"
 import { modelFor, PriceList } from "@warmline/models"
@@ -87,6 +87,7 @@ const make = Effect.gen(function* () {
     const whole = yield* read(settings.refusal !== undefined)
     const purpose = settings.purpose ?? (whole.request.isPrewarm ? "pre-warm" : undefined)
     const isKeptAlive = settings.keepAlive !== undefined && !purpose && provider.renewal?.(given) !== undefined
+    const maxIdle = isKeptAlive ? toMillis(settings.keepAlive?.maxIdle ?? "1 hour") : undefined
 
     const readCounts = habits.read()
     const model = modelFor(whole.request.model, models)
@@ -100,7 +101,7 @@ const make = Effect.gen(function* () {
       const usual = trimmed(whole)
       const isPlain = settings.refusal !== undefined || staysPlain(ledger, usual.digests.messages)
       const shaped = isPlain && !settings.refusal ? trimmed(yield* read(true)) : usual
-      const all = { ...settings, purpose, isKeptAlive, isPlain }
+      const all = { ...settings, purpose, maxIdle, isPlain }
       return { ...known, describe, models, counts, ...shaped, memo: turn.memo, settings: all }
     })
 
@@ -161,7 +162,7 @@ const make = Effect.gen(function* () {
       if (settings.refusal) onError(plainFormWorked(settings.refusal))
       if (settings.onReceipt) deliver(settings.onReceipt, receipt, onError)
       if (renewal && outcome.server !== "compaction") {
-        keepAlives.start(session.key, cached, { ...composed, model, maxIdle: settings.keepAlive?.maxIdle, send: renew })
+        keepAlives.start(session.key, cached, { ...composed, send: renew })
       }
       return receipt
     })

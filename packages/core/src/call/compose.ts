@@ -6,8 +6,8 @@ import {
   addCounts,
   type CacheState,
   type Counts,
-  chanceOfReturn,
   chooseLifetimes,
+  chooseRenewals,
   type Decision,
   decide,
   insertNotes,
@@ -49,7 +49,10 @@ export interface CallInputs<Message, Tool> {
   readonly request: ParsedRequest<Message, Tool>
   readonly digests: RequestDigests
   readonly trim?: TrimState | undefined
-  readonly settings: Omit<CallSettings, "keepAlive"> & { readonly isKeptAlive: boolean; readonly isPlain: boolean }
+  readonly settings: Omit<CallSettings, "keepAlive"> & {
+    readonly maxIdle: number | undefined
+    readonly isPlain: boolean
+  }
   readonly ledger: Ledger
   readonly present: Present
   readonly memo: Memo | undefined
@@ -61,7 +64,8 @@ export interface ComposedCall {
   readonly decision: Decision
   readonly cache: CacheState
   readonly sizes: Sizes
-  readonly returnChance: number
+  /** How many times a keep-alive is to renew it. */
+  readonly renewals: number
   /** How many messages lost their thinking. */
   readonly omitted: number
   readonly draft: CallDraft
@@ -131,13 +135,15 @@ function plannerInput<Message, Tool>(inputs: CallInputs<Message, Tool>): Planner
   }
 }
 
-function measure(digests: RequestDigests, blocks: readonly SystemBlock[]): Sizes {
+function measure(digests: RequestDigests, blocks: readonly SystemBlock[], { reuse, notes }: Decision): Sizes {
   const [tools = 0, system = 0, history = 0] = [digests.tools, digests.system, digests.messages].map(
     (list) => list.at(-1)?.chars,
   )
   const session = blocks.find(({ tier }) => tier === "session")?.text.length ?? 0
-  const all = blocks.reduce((sum, { text }) => sum + text.length, tools + system + history)
-  return { tools, own: history + session, all }
+  const marked = digests.messages[reuse.length - 1]?.chars ?? 0
+  const passing = notes.reduce((sum, { text, isPassing }) => sum + (isPassing ? text.length : 0), 0)
+  const all = blocks.reduce((sum, { text }) => sum + text.length, tools + system + history + passing)
+  return { tools, own: marked + session, unmarked: history - marked + passing, all }
 }
 
 /** For each block, how long ago this worker or this conversation last sent the prefix that ends with it. */
@@ -163,24 +169,27 @@ function lifetimesFor<Message, Tool>(
   facts: Pick<LifetimeInputs, "sizes" | "idle">,
 ): Lifetimes {
   const asked = request.lifetime === undefined ? settings.ttl : request.lifetime < ttlMillis["1h"] ? "5m" : "1h"
-  if (asked === "5m" || asked === "1h") return { ttls: { global: asked, group: asked, session: asked } }
+  const fixed = asked === "5m" || asked === "1h" ? { ttls: { global: asked, group: asked, session: asked } } : undefined
+  // A keep-alive has to learn how long pauses last, whoever chooses the lifetime.
+  if (fixed && settings.maxIdle === undefined) return fixed
   const left = position.previous?.item.cache
   if (position.isRepeat && left) {
     const { ttl, period, shared: [global = ttl, group = ttl] = [] } = left
-    return { period, ttls: { global, group, session: ttl } }
+    return { period, ttls: { global, group, session: ttl }, ...fixed }
   }
   // An edit far back continues an old request, which is no sign of a pause.
   const latest = position.previous && position.latest?.item.cache
   const isChosen = cause === undefined || cause === "dead-text" || cause === "trim"
-  return chooseLifetimes(counts, {
+  const chosen = chooseLifetimes(counts, {
     ...{ now, model, ...facts },
     previous: latest?.model === request.model ? latest : undefined,
     isWarm: isWarm && readLength > 0,
     hasEarlierCalls: ledger.newest !== undefined,
     isUnsteady: isReframed || (!isChosen && readLength === 0),
     isReused: reuse.length > 0 || digests.messages.length === 0,
-    isKeptAlive: settings.isKeptAlive,
+    maxIdle: settings.maxIdle,
   })
+  return { ...chosen, ...fixed }
 }
 
 /** Makes the request to send, and the audit's description of it. It does no I/O. */
@@ -200,7 +209,7 @@ export function compose<Message, Tool>(
   const history = digests.messages
   const isNewBaseline = !ledger.baseline(baseline.id)
   const blocks = inputs.state.baselines.blocks(baseline)
-  const sizes = measure(digests, blocks)
+  const sizes = measure(digests, blocks, decision)
   const idle = idleTimes(inputs, decision, blocks)
   const { ttls, period, learned } = lifetimesFor(inputs, decision, { sizes, idle })
   const isPrewarm = settings.purpose === "pre-warm"
@@ -221,6 +230,7 @@ export function compose<Message, Tool>(
     shared: [ttls.global, ttls.group],
   }
   const { previous } = position
+  const { maxIdle } = settings
   const draft = describeCall({
     ...{ request, digests, blocks, markers, time: now, session: inputs.session.id, lifetime: request.lifetime },
     purpose: isPrewarm ? "pre-warm" : undefined,
@@ -244,7 +254,7 @@ export function compose<Message, Tool>(
     planned: { ...planned, betas: list?.betas, allowedTools: tools.isRestricted ? given.request.tools : undefined },
     cache,
     sizes,
-    returnChance: chanceOfReturn(inputs.counts, sizes),
+    renewals: maxIdle === undefined ? 0 : chooseRenewals(inputs.counts, cache, { model: given.model, sizes, maxIdle }),
     draft,
     items,
     omitted: noted.omitted,

@@ -1,8 +1,7 @@
 import { type CallDraft, finishCall } from "@warmline/audit"
-import { type StoreError, toMillis } from "@warmline/errors"
+import type { StoreError } from "@warmline/errors"
 import { renewalMargin } from "@warmline/ledger"
-import type { Model } from "@warmline/models"
-import { ttlMillis, writePrice } from "@warmline/models"
+import { ttlMillis } from "@warmline/models"
 import type { Outcome } from "@warmline/request"
 import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
@@ -17,7 +16,6 @@ import { Sessions } from "../session/sessions.ts"
 import { AuditLog } from "../telemetry/audit-log.ts"
 import { CallState, type KeptAlive } from "./call-state.ts"
 import type { ComposedCall } from "./compose.ts"
-import type { KeepAliveOptions } from "./port.ts"
 
 /** The same request again, with nothing new to tell. */
 function renewalDraft(draft: CallDraft, time: number): CallDraft {
@@ -32,8 +30,7 @@ function renewalDraft(draft: CallDraft, time: number): CallDraft {
 }
 
 /** A call that has been answered, and the way to send it again. */
-interface RenewableCall extends ComposedCall, KeepAliveOptions {
-  readonly model: Model
+interface RenewableCall extends ComposedCall {
   send(signal: AbortSignal): Promise<Outcome | undefined>
 }
 
@@ -44,14 +41,6 @@ const make = Effect.gen(function* () {
   const sessions = yield* Sessions
   const auditLog = yield* AuditLog
   const { alive } = yield* CallState
-
-  /** Whether the conversation's return is likely enough to pay for one more read. */
-  const pays = ({ cache, model, sizes, returnChance }: RenewableCall, renewals: number): boolean => {
-    // The longer a pause has lasted, the less likely it is to end soon.
-    const chance = (cache.ttl === "5m" ? returnChance : 0.1) / (renewals + 1)
-    const saved = (writePrice(model, cache.ttl) - model.read) * sizes.own
-    return chance * saved > model.read * sizes.all
-  }
 
   /** Another worker may have cleared, ended or continued the conversation. */
   const isStillIdle = Effect.fnUntraced(function* (
@@ -73,12 +62,11 @@ const make = Effect.gen(function* () {
     kept: KeptAlive,
     signal: AbortSignal,
   ): Effect.fn.Return<void, StoreError> {
-    const maxIdle = toMillis(call.maxIdle ?? "1 hour")
     for (let renewals = 0; ; renewals++) {
       const expiry = kept.renewed + ttlMillis[call.cache.ttl]
       yield* sleepInBackground(expiry - renewalMargin - namespace.now())
       const now = namespace.now()
-      if (now >= expiry || expiry - call.cache.at >= maxIdle || !pays(call, renewals)) {
+      if (now >= expiry || renewals >= call.renewals) {
         // It is still cached until it expires, which the next request's lifetime depends on.
         return yield* sleepInBackground(expiry - now)
       }
