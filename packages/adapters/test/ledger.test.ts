@@ -18,6 +18,18 @@ function visible({ system, messages }) {
   return [...system, ...live.flatMap((message) => blocks(message.content))].map((block) => block.text ?? "")
 }
 
+/** The messages without the notes at their end that tell these sections. */
+function withoutNotes(messages, sections) {
+  const isNote = ({ text }) => sections.some((name) => text?.includes(` name="${name}"`))
+  const from = messages.findLastIndex(({ role }) => role !== "system")
+  return messages
+    .map((message, index) => ({
+      ...message,
+      content: blocks(message.content).filter((block) => index < from || !isNote(block)),
+    }))
+    .filter(({ content }, index) => index < from || content.length > 0)
+}
+
 function createApp(driver, firstModel) {
   const world = createWorld()
   let script = null
@@ -64,21 +76,24 @@ function createApp(driver, firstModel) {
     return { call, receipt, reply }
   }
 
-  /** Sends the history with `added` after it, and checks that warmline only appended too. */
+  /** Sends the history with `added` after it, and checks that warmline only appended too, passing notes aside. */
   async function extend(added, step, otherMode) {
     const messages = [...app.history, ...added]
     const { call, receipt, reply } = await send(messages, step, otherMode)
     if (app.last) {
       expect(call.request.system).toEqual(app.last.request.system)
       expect(call.request.tools).toEqual(app.last.request.tools)
-      const before = app.last.request.messages
-      expect(call.request.messages.slice(0, before.length)).toEqual(before)
+      const { passing } = app.last
+      const comparable = (messages) => (passing.length > 0 ? withoutNotes(messages, passing) : messages)
+      const before = comparable(app.last.request.messages)
+      expect(comparable(call.request.messages.slice(0, before.length))).toEqual(before)
       if (app.last.cached) expect(call.usage.read).toBeGreaterThanOrEqual(total(app.last))
       expect(receipt.omitted.thinking).toBe(app.last.omitted)
     }
     app.past.push(app.history)
     app.history = [...messages, reply]
-    app.last = { ...call, omitted: receipt.omitted.thinking, cached: !otherMode }
+    const passing = receipt.deliveries.filter(({ as }) => as === "passing").map(({ section }) => section)
+    app.last = { ...call, passing, omitted: receipt.omitted.thinking, cached: !otherMode }
   }
   const replace = (history) => Object.assign(app, { history, last: undefined })
   const scripted = async (reply, action) => {

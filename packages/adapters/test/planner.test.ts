@@ -218,3 +218,32 @@ describe("an app that does more than append", () => {
     expect(simulator.totals.errors).toBe(0)
   })
 })
+
+describe("a small section", () => {
+  async function deliveries(values, setup) {
+    const { say, state } = setUp(setup)
+    for (const value of values) {
+      state.git = value
+      await say("Go on.")
+    }
+    return state.receipts.map(({ deliveries }) => deliveries[0]?.as ?? "-").join(" ")
+  }
+
+  test("passes once it has changed on several requests in a row, and is kept again when it settles", async () => {
+    expect(await deliveries([..."abcdeeeeeeeeeeeeeeee"], { model: "claude-sonnet-4-6" })).toMatch(
+      /^- whole whole (passing )+whole( -)+$/,
+    )
+  })
+
+  test("is always kept on a model that binds its thinking", async () => {
+    expect(await deliveries([..."abcde"], { simulator: { reply: () => "Done." } })).toBe("- whole whole whole whole")
+  })
+})
+
+test("an edit of the last question reads the earlier turns, even if they were written in one go", async () => {
+  const { say, messages } = setUp()
+  messages.push(user(lines(500, "file").join("\n")), { role: "assistant", content: "Read." })
+  const first = await say("Summarise it.")
+  messages.splice(-2)
+  expect((await say("Translate it.")).usage.read).toBeGreaterThan(0.99 * first.usage.written)
+})

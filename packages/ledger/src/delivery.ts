@@ -61,8 +61,12 @@ export function changesTooOften(value: ToldValue | CurrentValue, delivery: Deliv
   const unchangedFor = number - pace.changedAt
   if (mayGoSoon(value, delivery)) return true
   const costsThinking = reasoningIsFragile && history.some(({ thinking }) => thinking)
-  if (chars < (costsThinking ? worthThinkingChars : smallChars) || (pace.changes < 1.5 && !value.section.reason))
-    return false
+  if (costsThinking && chars < worthThinkingChars) return false
+  // There is little to save on a small text, so it has to have changed several times, and on most requests.
+  // Nor is it worth the chance that the reply's reasoning is bound to it.
+  const isRestless = pace.changes >= 2.5 && chanceOfChange(pace, number) > 0.6
+  if (chars < smallChars && (input.cachesAll || reasoningIsFragile || !isRestless)) return false
+  if (pace.changes < 1.5 && !value.section.reason) return false
   // A conversation is taken to go on for about as long as it has lasted.
   const toKeep = model.write + model.read * Math.min(5 + number, 60)
   const toPass = (input.cachesAll ? model.write : 1) - model.read

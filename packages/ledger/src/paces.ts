@@ -11,7 +11,7 @@ export type Paces = Readonly<Record<string, SectionPace>>
 
 /** A change counts for this much of itself after each further request. */
 const decay = 0.95
-/** A smaller text is kept: there is little to save, and the conversation then only grows at its end. */
+/** There is little to save on a smaller text, so it is kept unless its own conversation shows that passing it pays. */
 export const smallChars = 600
 /** A registry whose section names never repeat stops learning about new ones here. */
 const maxCounts = 400
