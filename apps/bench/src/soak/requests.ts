@@ -25,6 +25,11 @@ function loopOf({ params: { messages } }: Exchange): readonly Message[] {
   return messages.slice(messages.findLastIndex(isQuestion) + 1)
 }
 
+/** Bound thinking keeps a tool loop from being cut. */
+function mayBeCut(exchange: Exchange): boolean {
+  return loopOf(exchange).length === 0 || exchange.params.model !== thinkingModel
+}
+
 const offersTheAppsTools: Check = ({ params, call }) => {
   const names = params.tools.map(({ name }) => name)
   const isSame = String(call.offeredTools.toSorted()) === String(names.toSorted())
@@ -68,14 +73,13 @@ const readsWhatWasCached: Check = ({ call, receipt }, { earlier, isAppended }) =
 const boundsSupersededText: Check = (exchange, { liveChars }) => {
   const dead = Math.round((exchange.told.length - liveChars) / 4)
   const rest = inputTokens(exchange) - dead
-  return dead > Math.max(slackTokens, rest) && `unbounded: ${dead} superseded tokens beside ${rest} others`
+  const isTooMuch = dead > Math.max(slackTokens, rest) && mayBeCut(exchange)
+  return isTooMuch && `unbounded: ${dead} superseded tokens beside ${rest} others`
 }
 
 const keepsToMaxTokens: Check = (exchange, { earlier }) => {
   const [tokens, limit = Infinity] = [inputTokens(exchange), exchange.trim?.maxTokens]
-  // Bound thinking keeps a tool loop from being cut.
-  const mayBeCut = loopOf(exchange).length === 0 || exchange.params.model !== thinkingModel
-  return earlier && mayBeCut && tokens > limit && `unbounded: ${tokens} tokens, with maxTokens ${limit}`
+  return earlier && mayBeCut(exchange) && tokens > limit && `unbounded: ${tokens} tokens, with maxTokens ${limit}`
 }
 
 const checks = [
