@@ -1,5 +1,6 @@
 import * as fc from "fast-check"
 import { describe, expect, test } from "vitest"
+import { prepare } from "warmline/anthropic"
 import { markersOf, setUp, tool, user } from "./support/anthropic.ts"
 
 const lines = (count, label) => Array.from({ length: count }, (_, line) => `${label} ${line} `.padEnd(79, "lorem "))
@@ -111,6 +112,18 @@ test("text that is new with each question is kept, where tool loops would bind t
     if (callsTool) await say([{ type: "tool_result", tool_use_id: id, content: lines(50, "found").join("\n") }], rest)
   }
   expect(state.receipts.slice(6).flatMap(({ deliveries }) => deliveries.map(({ as }) => as))).not.toContain("passing")
+})
+
+test("a call that was prepared and never sent is not taken for the origin of another's thinking", async () => {
+  const { say, session, ctx, params, messages, state, simulator } = setUp({ simulator: { reply: thinking } })
+  await say("One")
+  state.git = "dirty"
+  messages.push(user("Two"))
+  await prepare(session, ctx, params())
+  // As from a worker that could not reach the store.
+  messages.push({ role: "assistant", content: simulator.send(params({ messages: [user("Two")] })).content })
+  await say("Three")
+  expect([simulator.totals.errors, state.receipts.at(-1).omitted.thinking]).toEqual([0, 1])
 })
 
 describe("a chat that is handed to another person", () => {

@@ -65,6 +65,8 @@ export class Ledger {
   latest = -Infinity
   /** Some request was sent in the plainest form. */
   hasPlain = false
+  /** Some call was settled, so the app is not one that never settles. */
+  hasSettled = false
   /** Items that were made here while the store was down. */
   unwritten: LogItem[] = []
   readonly #baselines = new Map<string, BaselineItem>()
@@ -186,6 +188,7 @@ export class Ledger {
       const checkpoint = this.#checkpoints.get(item.checkpoint)
       if (!checkpoint) return item.checkpoint
       checkpoint.reply = item
+      this.hasSettled ||= !item.presumed
       this.#byReply.set(item.reply, checkpoint)
       if (item.compaction) this.#byCompaction.set(item.compaction, checkpoint)
     } else {

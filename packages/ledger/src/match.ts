@@ -36,6 +36,8 @@ export function replyItem(checkpoint: string, reply: LedgerMessage): ReplyItem {
 export function presumedReplies(ledger: Ledger, history: readonly LedgerMessage[], segment: Segment): ReplyItem[] {
   const reply = history[segment.replyAt]
   if (!segment.continues || !reply || segment.replyAt >= keyedEnd(history, segment.start)) return []
+  // See `originsOf`.
+  if (reply.thinking && ledger.hasSettled) return []
   const id = replyId(reply)
   const candidates = ledger.at(segment.continues.item.history)
   // A reply that is known to come from another history says nothing of these calls.

@@ -10,6 +10,8 @@ export function notedDigest(notes: NoteChain | undefined, systemMessages: boolea
 function originsOf(ledger: Ledger, before: LedgerMessage, thinking: string): readonly Checkpoint[] {
   const candidates = ledger.at(before.history)
   if (ledger.repliedWith(thinking)) return repliedWith(candidates, thinking)
+  // Where calls are settled, one that was not may never have been sent, and the one that was may not have been stored.
+  if (ledger.hasSettled) return []
   const unsettled = candidates.filter(({ reply }) => reply === undefined)
   if (unsettled.length === 0) return unsettled
   // A window that has slid can start on a message equal to the one that a longer, unsettled request ended on.
