@@ -79,7 +79,7 @@ test("the model notices each way in which a whole request can be wrong", () => {
 
 test("a short soak finds no problem", { timeout: 240_000 }, async () => {
   const { counts, problems } = await soak({ turns: 4000, seed: 1, faultEvery: 150, execArgv: onSources })
-  expect(problems).toEqual([])
+  expect(problems.join("\n")).toBe("")
   for (const what of [
     "degraded turns",
     "session events",
