@@ -87,13 +87,15 @@ function createApp(driver, firstModel) {
       const comparable = (messages) => (passing.length > 0 ? withoutNotes(messages, passing) : messages)
       const before = comparable(app.last.request.messages)
       expect(comparable(call.request.messages.slice(0, before.length))).toEqual(before)
-      if (app.last.cached) expect(call.usage.read).toBeGreaterThanOrEqual(total(app.last))
+      // Qwen's template drops a tool loop's reasoning at the next question, whoever makes the request.
+      const dropsReasoning = app.model.startsWith("qwen") && app.last.request.messages.at(-1).role === "tool"
+      if (app.last.cached && !dropsReasoning) expect(call.usage.read).toBeGreaterThanOrEqual(total(app.last))
       expect(receipt.omitted.thinking).toBe(app.last.omitted)
     }
     app.past.push(app.history)
     app.history = [...messages, reply]
     const passing = receipt.deliveries.filter(({ as }) => as === "passing").map(({ section }) => section)
-    app.last = { ...call, passing, omitted: receipt.omitted.thinking, cached: !otherMode }
+    app.last = { ...call, passing, omitted: receipt.omitted.thinking, cached: !otherMode && !app.marked }
   }
   const replace = (history) => Object.assign(app, { history, last: undefined })
   const scripted = async (reply, action) => {
@@ -170,7 +172,9 @@ function createApp(driver, firstModel) {
     moveMarkers(step) {
       const ttl = (index) => index >= app.history.length - step.n && ((step.n + index) % 3 ? "5m" : "1h")
       app.history = app.history.map((turn, index) => driver.mark(turn, ttl(index)))
+      // The app's own markers can take every slot.
       app.marked = true
+      if (app.last) app.last.cached = false
     },
     async automaticMarker(step) {
       if (app.last) app.last.cached = false
@@ -220,7 +224,6 @@ test.each(Object.keys(drivers))(`through %s: ${promise}`, { timeout: 600_000 }, 
         if (step.change) await app.world.change(step.change)
         if (step.change === "secret") app.rewritten = true
         if (app.rewritten) app.last = undefined
-        if (app.marked && app.last) app.last.cached = false
         const { last } = app
         await app.actions[step.action](step)
         if (app.last && app.last !== last) app.rewritten = false
