@@ -3,7 +3,7 @@
 import { createRegistry, memoryStore, type Registry, type Store } from "warmline"
 import { type Contender, contenders, reply } from "./adapters/contenders.ts"
 import { contents, grains, history, type Turn } from "./adapters/histories.ts"
-import { cpuMicros, interleave, printTable } from "./measure.ts"
+import { cpuMicros, interleave, median, printTable } from "./measure.ts"
 
 const sizes = [
   { label: "10 KB", bytes: 10_000, rounds: 25 },
@@ -54,10 +54,12 @@ async function measure({ request, call, plain }: Contender, turns: readonly Turn
   return { stringify: times.stringify, seen: times.seen - times.sdk, unseen: times.unseen - times.sdk }
 }
 
+const summary: Array<Array<string | number>> = []
 for (const [name, contender] of Object.entries(contenders)) {
   if (!name.includes(process.argv[2] ?? "")) continue
   await measure(contender, history(10_000, "images", "many small"), 300)
   const rows: Array<Array<string | number>> = []
+  const all: Array<{ bytes: number; seen: number; unseen: number }> = []
   for (const content of contents) {
     for (const grain of grains) {
       let smaller: { bytes: number; seen: number; unseen: number } | undefined
@@ -66,6 +68,7 @@ for (const [name, contender] of Object.entries(contenders)) {
         const growth = smaller?.bytes === bytes / 10 ? [seen / smaller.seen, unseen / smaller.unseen] : ["", ""]
         rows.push([`${label}, ${content}, ${grain}`, stringify, seen / stringify, unseen / stringify, ...growth])
         smaller = { bytes, seen, unseen }
+        all.push(smaller)
       }
     }
   }
@@ -78,4 +81,12 @@ for (const [name, contender] of Object.entries(contenders)) {
     "Unseen ÷ 400 KB",
   ]
   printTable(name, head, rows)
+  const millis = (size: number, worker: "seen" | "unseen"): number =>
+    median(all.filter(({ bytes }) => bytes === size).map((times) => times[worker])) / 1000
+  summary.push([name, ...sizes.flatMap(({ bytes }) => [millis(bytes, "seen"), millis(bytes, "unseen")])])
 }
+printTable(
+  "Milliseconds added to a call: the median of the six kinds of history",
+  ["Adapter", ...sizes.flatMap(({ label }) => [label, `${label}, new worker`])],
+  summary,
+)

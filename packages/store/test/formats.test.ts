@@ -28,9 +28,10 @@ const loaders = {
 }
 
 const withoutMarkers = (value) => JSON.stringify(value, (key, inner) => (key === "cache_control" ? undefined : inner))
-const cases = Object.keys(loaders).flatMap((name) => [1, 2].map((version) => [name, version]))
+// Format 2 holds a memo's entries either whole or as differences.
+const cases = Object.keys(loaders).flatMap((name) => ["1", "2", "2-differences"].map((version) => [name, version]))
 
-test.each(cases)("a conversation that %s stored in format %i goes on where it was", async (name, version) => {
+test.each(cases)("a conversation that %s stored in format %s goes on where it was", async (name, version) => {
   const fixture = JSON.parse(readFileSync(fileOf(`${name}-${version}.json`), "utf8"))
   const registry = agent(await loaders[name](fixture), (section) => expect.unreachable(`${section} was recomputed`))
   onTestFinished(() => registry.close())
