@@ -25,6 +25,8 @@ export class Fleet {
   weather = 0
   readonly #execArgv: string[]
   readonly #stopped = new Map<number, number>()
+  /** By release, the time of the latest turn that its worker answered. */
+  readonly #answered = new Map<number, number>()
   #version = -1
   /** The shared texts that have been evicted, and the keys of those that have not been seen since. */
   readonly #evicted = new Set<string>()
@@ -108,6 +110,15 @@ export class Fleet {
   /** How long before `time` a release's last worker was killed, or 0. */
   stoppedFor(release: number, time: number): number {
     return Math.max(0, time - (this.#stopped.get(release) ?? time))
+  }
+
+  noteAnswer({ version }: Member, time: number): void {
+    this.#answered.set(version, Math.max(time, this.#answered.get(version) ?? time))
+  }
+
+  /** How long ago a stopped release answered its last turn, or 0. Turns move the clock while a worker is being killed. */
+  silentFor(release: number): number {
+    return this.#stopped.has(release) ? this.now - (this.#answered.get(release) ?? this.now) : 0
   }
 
   /** Sends a request to the provider, which gives `reply`. Throws if it is refused. */

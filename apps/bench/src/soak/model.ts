@@ -111,8 +111,10 @@ export function offersIn(told: string): number[] {
 /** `before` is the release whose notice the last turn had, with no event since. */
 export function judgeFlap(notice: number, before: number, stoppedFor: StoppedFor): string[] {
   // A worker announces itself once a minute, so its last announcement may be that much older than its end.
-  const flapped = before !== notice && stoppedFor(before) < 9 * minute
-  return flapped ? [`flap: the notice went from release ${before} to ${notice} with no event`] : []
+  if (before === notice || stoppedFor(before) >= 9 * minute) return []
+  return [
+    `flap: the notice went from release ${before}, stopped for ${stoppedFor(before)} ms, to ${notice} with no event`,
+  ]
 }
 
 /** A ledger may take this many bytes, and a character takes at least one. */

@@ -232,6 +232,7 @@ export class User {
     }
     const answered = wholeRequest ? await conversation.send(worker, situation) : undefined
     const { told, degraded } = answered ? { ...answered, ...answered.exchange } : await worker.call.resolve(situation)
+    fleet.noteAnswer(worker, now)
 
     const { editions, problems } = judge(told, promises)
     problems.push(...judgeMemory(told, promises.speaker, editions.memory))
@@ -241,7 +242,7 @@ export class User {
         problems.push(`flap: memory went from edition ${pinned.edition} to ${editions.memory} with no event`)
       }
       if (!cannotKeepNotice) {
-        problems.push(...judgeFlap(editions.notice, pinned.notice, (release) => fleet.stoppedFor(release, fleet.now)))
+        problems.push(...judgeFlap(editions.notice, pinned.notice, (release) => fleet.silentFor(release)))
       }
     }
     for (const problem of problems) report(`${this.#id}: ${problem}`, { told, degraded, weather })
