@@ -3,7 +3,7 @@ import { StoreError } from "@warmline/errors"
 import { chunksOf } from "effect/Array"
 import { maxRecords, type Namespace, type RecordBatch } from "../store.ts"
 import type { StoreBackend } from "./backend.ts"
-import { pack } from "./codec.ts"
+import { packRecord } from "./records.ts"
 
 /** Work on many sessions goes in batches of this many, so that turns are not queued behind it. */
 const batchSize = 64
@@ -41,7 +41,7 @@ export async function addRecords(
   batches: readonly RecordBatch[],
 ): Promise<void> {
   for (const some of chunksOf(batches, batchSize)) {
-    const writes = some.map((batch) => ({ ...batch, records: batch.records.slice(-maxRecords).map(pack) }))
+    const writes = some.map((batch) => ({ ...batch, records: batch.records.slice(-maxRecords).map(packRecord) }))
     await backend.record(namespace, writes)
   }
 }

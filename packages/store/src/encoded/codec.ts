@@ -7,8 +7,11 @@ import type { Entry, Memo } from "../stored.ts"
 import { migrateMemo } from "./format-1.ts"
 import { entryKeys, memoKeys, type StoredEntry, type StoredMemo, type StoredValue } from "./schema.ts"
 
-/** Deflating takes about as long as all the rest of a turn, so it is kept for what gains a few kilobytes by it. */
-const longestPlain = 4096
+/**
+ * The longest JSON that is not deflated. Deflating takes about as long as all the rest of a turn, and gains little on a
+ * short list of digests. So the limit is higher for those than for what a session gathers with every call.
+ */
+export const longestPlain = { usual: 1024, digests: 4096 }
 const quickly = { level: 1, memLevel: 5, chunkSize: 2048 }
 const bounded = { maxOutputLength: 256 * 2 ** 20 }
 
@@ -20,9 +23,9 @@ function checksum(body: string): string {
  * A checksum and then JSON, deflated and in base64 once it is long. Without the checksum, damage that left valid JSON
  * would rename or misplace a section unnoticed.
  */
-export function pack(value: object): string {
+export function pack(value: object, limit: number = longestPlain.usual): string {
   const json = JSON.stringify(value)
-  const body = json.length <= longestPlain ? json : deflateRawSync(json, quickly).toString("base64")
+  const body = json.length <= limit ? json : deflateRawSync(json, quickly).toString("base64")
   return checksum(body) + body
 }
 

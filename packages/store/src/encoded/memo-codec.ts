@@ -2,7 +2,7 @@ import { isObject } from "effect/Predicate"
 import { renameKeys } from "effect/Struct"
 import type { Entry, Memo } from "../stored.ts"
 import { format } from "./backend.ts"
-import { pack, unpack } from "./codec.ts"
+import { longestPlain, pack, unpack } from "./codec.ts"
 import { entryKeys, isMemo, memoKeys, type StoredMemo } from "./schema.ts"
 
 // A memo's entries are mostly alike, since they were computed in one turn for sections with much the same settings.
@@ -58,14 +58,15 @@ function fromRows(rows: unknown): unknown {
 }
 
 export function packMemo({ forkRootKey, resetCount, turnSnapshots, entries, ...rest }: Memo): string {
-  return pack({
+  const stored = {
     ...rest,
     format,
     [memoKeys.toStored.forkRootKey]: forkRootKey,
     [memoKeys.toStored.resetCount]: resetCount,
     [memoKeys.toStored.turnSnapshots]: turnSnapshots?.map((turn) => ({ ...turn, entries: toRows(turn.entries) })),
     entries: toRows(entries),
-  })
+  }
+  return pack(stored, longestPlain.digests)
 }
 
 /** The memo without its texts, or undefined if it is damaged. */
