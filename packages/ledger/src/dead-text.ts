@@ -83,7 +83,7 @@ export function weighDeadText(
 ): DeadText {
   const { history, model, now, frameChars, reasoningIsFragile } = delivery.input
   const { start, previous, holdsLoopReasoning, isRepeat } = delivery.position
-  // Bound thinking after a cut is lost, and all thinking before it has to go with it.
+  // A cut loses the bound thinking after it. To err towards not cutting, the cache counts as lost from the first block.
   const sentThinkingFrom = start + (previous?.item.thinkingFrom ?? 0)
   const firstThinking = history.findIndex(({ thinking }, index) => thinking && index >= sentThinkingFrom)
   const safeLength = reasoningIsFragile && model.bindsThinking && firstThinking >= 0 ? firstThinking : Infinity
