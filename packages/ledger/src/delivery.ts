@@ -63,9 +63,11 @@ export function changesTooOften(value: ToldValue | CurrentValue, delivery: Deliv
   const costsThinking = reasoningIsFragile && history.some(({ thinking }) => thinking)
   if (costsThinking && chars < worthThinkingChars) return false
   // There is little to save on a small text, so it has to have changed several times, and on most requests.
-  // Nor is it worth the chance that the reply's reasoning is bound to it.
+  // Nor is it worth the chance that the reply's reasoning is bound to it. A model with no price may be on a local
+  // server, which ignores markers and does best with a prompt that only grows.
   const isRestless = pace.changes >= 2.5 && chanceOfChange(pace, number) > 0.6
-  if (chars < smallChars && (input.cachesAll || reasoningIsFragile || !isRestless)) return false
+  const mayPassSmall = !input.cachesAll && !reasoningIsFragile && model.price !== null
+  if (chars < smallChars && !(mayPassSmall && isRestless)) return false
   if (pace.changes < 1.5 && !value.section.reason) return false
   // A conversation is taken to go on for about as long as it has lasted.
   const toKeep = model.write + model.read * Math.min(5 + number, 60)
