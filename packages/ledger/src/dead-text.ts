@@ -5,14 +5,26 @@ import type { DeliveryInput } from "./delivery.ts"
 import type { BaselineItem, ToldValue } from "./items.ts"
 import { listNotes, type NoteChain } from "./ledger.ts"
 import { paceOf } from "./paces.ts"
-import { charsUpTo, worthThinkingChars, worthwhileChars } from "./planner-input.ts"
+import { charsUpTo, type PlannerInput, worthThinkingChars, worthwhileChars } from "./planner-input.ts"
 
 // Superseded text is dead: every request pays to read it. It is dropped once that has cost as much as dropping it would.
 
 /** How many further requests dead text is assumed to be read by. */
 const lookahead = 4
-/** Dead text goes at any price once it is this share of all the rest, and longer than about two thousand tokens. */
-const maxShare = 0.6
+
+/**
+ * Dead text goes at any price once it is six tenths of all the rest, and longer than about two thousand tokens. The rest
+ * is the app's request from the message at `start` on, and `liveChars` of warmline's.
+ */
+export function isTooMuchDead(
+  dead: number,
+  { history, frameChars }: PlannerInput,
+  start: number,
+  liveChars = 0,
+): boolean {
+  const rest = frameChars + liveChars + charsUpTo(history, history.length) - charsUpTo(history, start)
+  return dead > Math.max(2 * worthwhileChars, 0.6 * rest)
+}
 
 /** What a baseline or a note holds. */
 interface Tally {
@@ -81,7 +93,7 @@ export function weighDeadText(
   }: { baseline: BaselineItem; notes: NoteChain | undefined; changes: readonly Change[]; cachedLength: number },
   delivery: DeliveryInput,
 ): DeadText {
-  const { history, model, now, frameChars, reasoningIsFragile } = delivery.input
+  const { history, model, now, reasoningIsFragile } = delivery.input
   const { start, previous, holdsLoopReasoning, isRepeat } = delivery.position
   // A cut loses the bound thinking after it. To err towards not cutting, the cache counts as lost from the first block.
   const sentThinkingFrom = start + (previous?.item.thinkingFrom ?? 0)
@@ -108,7 +120,6 @@ export function weighDeadText(
   const { dead = 0, live = 0, sections = [] } = total ?? {}
   if (holdsLoopReasoning || isRepeat) return { chars: dead, sections: [] }
   const pending = changes.reduce((sum, { wording }) => sum + wording.length, 0)
-  const rest = frameChars + live + pending + charsUpTo(history, history.length) - charsUpTo(history, start)
-  const isTooMuch = dead > Math.max(2 * worthwhileChars, maxShare * rest)
+  const isTooMuch = isTooMuchDead(dead, delivery.input, start, live + pending)
   return { chars: dead, ...(isTooMuch && !best.cut ? { cut: "baseline", sections: [...sections] } : best) }
 }

@@ -1,7 +1,8 @@
+import { isTooMuchDead } from "./dead-text.ts"
 import type { Note, StoredTool, StoredToolChange, ToolListItem } from "./items.ts"
 import { listNotes, type NoteChain } from "./ledger.ts"
 import type { Position } from "./locate.ts"
-import { type AppTools, charsUpTo, type PlannerInput, type ToolChanges, worthwhileChars } from "./planner-input.ts"
+import type { AppTools, PlannerInput, ToolChanges } from "./planner-input.ts"
 
 // Tools stand at the very start of a prompt, so a new list costs the whole cache and all bound thinking. Where the route
 // allows it, a conversation keeps its first list, and each change is a note in its chain like any other.
@@ -14,8 +15,6 @@ export interface ToolUpdate {
 }
 
 const noUpdate: ToolUpdate = { change: undefined, isRestricted: false }
-/** Superseded definitions go once they are this share of the rest of the request. */
-const maxShare = 0.6
 
 const charsOf = (tools: readonly StoredTool[]): number => tools.reduce((sum, { json }) => sum + json.length, 0)
 
@@ -66,11 +65,12 @@ export function surplusToolChars(
 
 /** Undefined if the request cannot offer exactly the app's tools while it keeps `list`, or would carry too much. */
 export function toolUpdate(
-  { tools, history, frameChars }: PlannerInput,
+  input: PlannerInput,
   { start, isRepeat, holdsLoopReasoning }: Position,
   list: ToolListItem,
   notes: NoteChain | undefined,
 ): ToolUpdate | undefined {
+  const { tools } = input
   const { list: wanted, withdraws, defines, forced, deferredNames, canWait } = tools.changes as ToolChanges
   const { declared, offered, chars } = toolsAfter(list, notes)
   const names = new Set(wanted.tools.map(({ name }) => name))
@@ -86,8 +86,7 @@ export function toolUpdate(
     !deferredNames.some((name) => declared.has(name)) &&
     (!forced || !names.has(forced) || list.tools.some(({ name }) => name === forced))
   const dead = chars + charsOf(define) - charsOf(wanted.tools)
-  const rest = frameChars + charsUpTo(history, history.length) - charsUpTo(history, start)
-  const isTooMuch = dead > Math.max(2 * worthwhileChars, maxShare * rest) && !holdsLoopReasoning && !isRepeat
+  const isTooMuch = isTooMuchDead(dead, input, start) && !holdsLoopReasoning && !isRepeat
   if (!isPossible || isTooMuch) return undefined
   if (canWait) return noUpdate
 

@@ -46,7 +46,7 @@ export function itemWeight(item: LogItem): number {
 }
 
 /** Text that all sessions point to is left out. */
-export function valuesWeight(values: readonly Value[]): number {
+function valuesWeight(values: readonly Value[]): number {
   let weight = 0
   for (const value of values) weight += valueOverhead(value) + (isCommon(value) ? 0 : textWeight(value.text))
   return weight

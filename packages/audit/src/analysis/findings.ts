@@ -39,7 +39,7 @@ export interface Reason {
   readonly section?: string | undefined
   /** The section's `cacheBreak` reason. */
   readonly reason?: string | undefined
-  /** Why the ledger dropped text, where the record says. `lost`: it had no record of the conversation. */
+  /** Why the ledger dropped text, where the record says. `lost` also covers having no record of the conversation. */
   readonly rewriteCause?: RewriteCause | undefined
   /** Up to ten other sections, tools or places whose change in the same call would have broken the cache too. */
   readonly alsoChanged?: readonly string[] | undefined

@@ -32,9 +32,8 @@ export function packItem(item: LogItem): string {
 
 /** The digests of the shared texts that are needed to restore an item. */
 export function sharedDigests(item: StoredItem): string[] {
-  if (item.type !== "baseline") return []
-  const shared = item.blocks?.filter(({ tier }) => tier !== "session") ?? item.values.filter(hasSharedText)
-  return shared.map(({ digest }) => digest)
+  if (item.type !== "baseline" || !item.blocks) return sharedValueDigests(item)
+  return item.blocks.filter(({ tier }) => tier !== "session").map(({ digest }) => digest)
 }
 
 /** The digests of a baseline's shared values, from which a block that is gone can be laid out again. */

@@ -57,16 +57,10 @@ function fromRows(rows: unknown): unknown {
   })
 }
 
-export function packMemo({ forkRootKey, resetCount, turnSnapshots, entries, ...rest }: Memo): string {
-  const stored = {
-    ...rest,
-    format,
-    [memoKeys.toStored.forkRootKey]: forkRootKey,
-    [memoKeys.toStored.resetCount]: resetCount,
-    [memoKeys.toStored.turnSnapshots]: turnSnapshots?.map((turn) => ({ ...turn, entries: toRows(turn.entries) })),
-    entries: toRows(entries),
-  }
-  return pack(stored, longestPlain.digests)
+export function packMemo(memo: Memo): string {
+  const turnSnapshots = memo.turnSnapshots?.map((turn) => ({ ...turn, entries: toRows(turn.entries) }))
+  const stored = { ...memo, format, entries: toRows(memo.entries), turnSnapshots }
+  return pack(renameKeys(stored, memoKeys.toStored), longestPlain.digests)
 }
 
 /** The memo without its texts, or undefined if it is damaged. */
